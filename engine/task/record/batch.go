@@ -3,14 +3,14 @@
 //
 // A record is a value without its type:
 //
-//	bool              one byte
+//	bool, uint8       one byte
 //	signed integer    zigzag varint
 //	unsigned integer  varint
 //	float, complex    IEEE 754 bits, little-endian; the real part first
 //	string            varint length, bytes
 //	time.Time         see AppendTime
 //	struct, array     the fields or elements in order
-//	slice             0 if nil, else varint length+1 and the elements; bytes are raw
+//	slice             0 if nil, else varint length+1 and the elements
 //	map               0 if nil, else varint length+1 and key, value, key, value...
 //	pointer           0 if nil, else 1 and what it points to
 //	any               a Tag, then the value
@@ -32,6 +32,8 @@ type Batch struct {
 	// string records written as text, each ending in '\n'.
 	Data  []byte
 	Lines bool
+	// Keyed says that Data holds entries, and the records are what they carry.
+	Keyed bool
 	// Locate, if not nil, says where the batch's ith record came from, as in
 	// "sales.csv line 2". It is called only to report a failure, and may be slow.
 	Locate func(i int) string
@@ -53,8 +55,17 @@ func (b Batch) Count() int {
 	return count
 }
 
-// Framed gives the batch with its records encoded, even if they were Lines.
+// Framed gives the batch as plain records, even if it was Lines or Keyed.
 func (b Batch) Framed() Batch {
+	if b.Keyed {
+		framed := make([]byte, 0, len(b.Data))
+		for data := b.Data; len(data) > 0; {
+			var entry []byte
+			entry, data = Cut(data)
+			framed = AppendBytes(framed, Carried(entry))
+		}
+		return Batch{Data: framed}
+	}
 	if !b.Lines {
 		return b
 	}
@@ -127,5 +138,15 @@ func (w *Writer) Flush() {
 		full := w.data[:size:size]
 		w.data = w.data[size:]
 		w.Yield(Batch{Data: full})
+	}
+}
+
+// Fault is the panic with which a Stream fails for a reason of its own.
+type Fault struct{ Err error }
+
+// Check panics with a Fault if err is not nil.
+func Check(err error) {
+	if err != nil {
+		panic(Fault{err})
 	}
 }
