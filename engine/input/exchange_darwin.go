@@ -1,0 +1,6 @@
+package input
+
+import "golang.org/x/sys/unix"
+
+// exchange swaps two names atomically.
+func exchange(a, b string) error { return unix.RenamexNp(a, b, unix.RENAME_SWAP) }
