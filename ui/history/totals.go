@@ -35,3 +35,14 @@ func Stored(s event.Storage) event.StoredPartition {
 	}
 	return total
 }
+
+// Presence tells, for each partition of the RDD of s, whether it is cached.
+func Presence(s event.Storage) []bool {
+	cached := make([]bool, s.RDD.Partitions)
+	for _, p := range s.Partitions {
+		if p.Index < len(cached) {
+			cached[p.Index] = true
+		}
+	}
+	return cached
+}

@@ -103,3 +103,11 @@ func Ranges(numbers []int) string {
 	}
 	return strings.Join(runs, ", ")
 }
+
+// Place gives "in[2]:1", or "" for nowhere.
+func Place(pos diag.Pos) string {
+	if !pos.IsValid() {
+		return ""
+	}
+	return pos.String()
+}
