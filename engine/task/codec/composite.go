@@ -95,7 +95,7 @@ type sliceHeader struct {
 }
 
 func (s *Set) sliceCodec(t reflect.Type) Codec {
-	elements, size, flat := s.runOf(t.Elem()), int(t.Elem().Size()), isFlat(t.Elem())
+	elements, size, flat := s.runOf(t.Elem()), int(t.Elem().Size()), Flat(t.Elem())
 	return Codec{
 		Append: func(dst []byte, p unsafe.Pointer) []byte {
 			slice := (*sliceHeader)(p)
@@ -138,8 +138,8 @@ func (s *Set) allocate(size int) unsafe.Pointer {
 	return unsafe.Pointer(first)
 }
 
-// isFlat reports whether t's values hold no pointers at all.
-func isFlat(t reflect.Type) bool {
+// Flat reports whether t's values hold no pointers at all.
+func Flat(t reflect.Type) bool {
 	return !contains(t, func(t reflect.Type) bool { return t.Kind() > reflect.Complex128 })
 }
 

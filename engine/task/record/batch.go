@@ -150,3 +150,14 @@ func Check(err error) {
 		panic(Fault{err})
 	}
 }
+
+// Catch, when deferred, turns a Fault into an error.
+func Catch(err *error) {
+	switch cause := recover().(type) {
+	case nil:
+	case Fault:
+		*err = cause.Err
+	default:
+		panic(cause)
+	}
+}
