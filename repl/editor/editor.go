@@ -13,7 +13,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/fatih/color"
+	"goshell/ui"
 )
 
 // ErrInterrupt is Read's result when the user drops the input with Ctrl-C.
@@ -34,7 +34,7 @@ type Language interface {
 // Span colours the bytes from Start up to End.
 type Span struct {
 	Start, End int
-	Color      *color.Color
+	Style      ui.Style
 }
 
 // Candidate is a completion. Detail, such as a signature, may be empty.
@@ -46,11 +46,11 @@ type Config struct {
 	Language             Language
 	History              *History
 	Prompt, Continuation string
-	PromptColor          *color.Color // nil for none
-	NoteColor            *color.Color // of what is shown under the input; nil for none
+	Paint                func(ui.Style, string) string
 }
 
-// Draft is what a Read starts with.
+// Draft is what a Read starts with. It gives way if the first key is Ctrl-D or
+// the colon that starts a command, so that it never stands in the user's way.
 type Draft struct {
 	Text string // ready to edit
 	Note string // shown under it
@@ -111,13 +111,14 @@ type edit struct {
 	menu     *menu   // nil unless completions are listed
 	search   *search // nil outside Ctrl-R
 	note     string
+	touched  bool // a key has been pressed
 	accepted bool
 }
 
 func newEdit(config Config, draft Draft) *edit {
 	ed := &edit{
 		Config: config,
-		screen: &screen{terminal: config.Terminal},
+		screen: &screen{terminal: config.Terminal, paint: config.Paint},
 		buffer: newBuffer(),
 		recall: recall{entries: config.History.entries, at: len(config.History.entries)},
 		note:   draft.Note,
@@ -129,7 +130,7 @@ func newEdit(config Config, draft Draft) *edit {
 func (ed *edit) view() view {
 	text := ed.buffer.text()
 	return view{
-		prompt: ed.Prompt, continuation: ed.Continuation, promptColor: ed.PromptColor,
+		prompt: ed.Prompt, continuation: ed.Continuation,
 		text: text, cursor: len(ed.buffer.before()), spans: ed.Language.Highlight(text),
 	}
 }
@@ -139,11 +140,11 @@ func (ed *edit) draw() {
 	width, height := ed.screen.size()
 	switch {
 	case ed.search != nil:
-		v.footer = []row{plainRow(ed.search.status(), nil)}
+		v.footer = []row{plainRow(ed.search.status(), ui.Plain)}
 	case ed.menu != nil:
-		v.footer = ed.menu.rows(width-1, height/2, ed.NoteColor)
+		v.footer = ed.menu.rows(width-1, height/2)
 	case ed.note != "":
-		v.footer = []row{plainRow(ed.note, ed.NoteColor)}
+		v.footer = []row{plainRow(ed.note, ui.Faint)}
 	}
 	ed.screen.draw(v)
 }
@@ -156,7 +157,10 @@ func (ed *edit) press(k key) error {
 	if ed.menu != nil && ed.pressInMenu(k) {
 		return nil
 	}
-	ed.note = ""
+	if !ed.touched && (k.code == keyEOF || strings.HasPrefix(k.text, ":")) {
+		ed.buffer.set("", 0)
+	}
+	ed.note, ed.touched = "", true
 	browsing := ed.recall.browsing
 	ed.recall.browsing = false
 	switch k.code {

@@ -12,6 +12,7 @@ import (
 	"github.com/mattn/go-runewidth"
 
 	"goshell/internal/termtest"
+	"goshell/ui"
 )
 
 const (
@@ -73,10 +74,12 @@ func (braces) Complete(before string) (start int, candidates []Candidate) {
 	return start, candidates
 }
 
+func plain(_ ui.Style, text string) string { return text }
+
 func start(width, height int, bursts ...string) (*Editor, *fakeTerminal) {
 	terminal := &fakeTerminal{Screen: termtest.New(width, height), width: width, height: height, bursts: bursts}
 	history := &History{entries: []string{"first", "if x {\n\tsecond\n}", "Third"}}
-	return New(Config{Terminal: terminal, Language: braces{}, History: history, Prompt: "> ", Continuation: ". "}), terminal
+	return New(Config{Terminal: terminal, Language: braces{}, History: history, Prompt: "> ", Continuation: ". ", Paint: plain}), terminal
 }
 
 func TestKeysGiveText(t *testing.T) {
@@ -153,12 +156,13 @@ func TestScreenAndCursor(t *testing.T) {
 		screen string
 		x, y   int
 	}{
-		"wide characters":   {Draft{}, []string{"世界🙂!", left, left}, "> 世界🙂!", 6, 0},
-		"wide at the edge":  {Draft{}, []string{"1234567890123456世界", left}, "> 1234567890123456\n世界", 2, 1},
-		"control character": {Draft{Text: "a\x1b[2J"}, nil, `> a\x1b[2J`, 10, 0},
-		"draft":             {Draft{"{\n\ta\n}", "a note"}, nil, "> {\n.     a\n. }\na note", 3, 2},
-		"menu":              {Draft{}, []string{"r", "\t", "\t"}, "> Reduce\nReduce\nabout Reduce", 8, 0},
-		"search":            {Draft{}, []string{ctrlR, "rs"}, "> first\nsearch history: rs", 4, 0},
+		"wide characters":      {Draft{}, []string{"世界🙂!", left, left}, "> 世界🙂!", 6, 0},
+		"wide at the edge":     {Draft{}, []string{"1234567890123456世界", left}, "> 1234567890123456\n世界", 2, 1},
+		"control character":    {Draft{Text: "a\x1b[2J"}, nil, `> a\x1b[2J`, 10, 0},
+		"draft":                {Draft{"{\n\ta\n}", "a note"}, nil, "> {\n.     a\n. }\na note", 3, 2},
+		"command over a draft": {Draft{"a", "a note"}, []string{":", "q"}, "> :q", 4, 0},
+		"menu":                 {Draft{}, []string{"r", "\t", "\t"}, "> Reduce\nReduce\nabout Reduce", 8, 0},
+		"search":               {Draft{}, []string{ctrlR, "rs"}, "> first\nsearch history: rs", 4, 0},
 		"taller than the terminal": {
 			Draft{Text: "1\n2\n3\n4\n5\n6\n7"}, []string{up, up, up, up, up}, ". 2\n. 3\n. 4\n. 5\n. 6", 3, 0,
 		},
@@ -212,11 +216,11 @@ func TestRedrawingMatchesDrawingAfresh(t *testing.T) {
 		want := ed.view().lines().wrap(15)
 		var rows []string
 		for _, r := range want.rows {
-			rows = append(rows, strings.TrimRight(r.String(), " "))
+			rows = append(rows, strings.TrimRight(r.painted(plain), " "))
 		}
 		x, y := terminal.Cursor()
 		if terminal.Text() != strings.TrimRight(strings.Join(rows, "\n"), "\n") ||
-			y != want.y || x != runewidth.StringWidth(want.rows[y][:want.x].String()) {
+			y != want.y || x != runewidth.StringWidth(want.rows[y][:want.x].painted(plain)) {
 			t.Fatalf("%q is shown as\n%s\nwith the cursor at %d,%d", ed.buffer.text(), terminal.Text(), x, y)
 		}
 	}

@@ -1,20 +1,21 @@
 package editor
 
 import (
-	"strconv"
 	"strings"
-	"unicode"
 
-	"github.com/fatih/color"
 	"github.com/mattn/go-runewidth"
+
+	"goshell/ui"
 )
 
-const tabWidth = 4
+const (
+	tabWidth    = 4
+	promptStyle = ui.Accent
+)
 
 // view is all that the editor shows at one moment.
 type view struct {
 	prompt, continuation string
-	promptColor          *color.Color
 	text                 string
 	cursor               int // a byte offset in text
 	spans                []Span
@@ -25,7 +26,7 @@ type view struct {
 type cell struct {
 	text  string
 	width int
-	color *color.Color
+	style ui.Style
 }
 
 type row []cell
@@ -43,35 +44,31 @@ func (r row) width() (width int) {
 	return width
 }
 
-// String gives the row with its colours' escape codes.
-func (r row) String() string {
+// painted gives the row's text with its colours.
+func (r row) painted(paint func(ui.Style, string) string) string {
 	var out strings.Builder
 	for len(r) > 0 {
 		var run strings.Builder
-		paint := r[0].color
-		for ; len(r) > 0 && r[0].color == paint; r = r[1:] {
+		style := r[0].style
+		for ; len(r) > 0 && r[0].style == style; r = r[1:] {
 			run.WriteString(r[0].text)
 		}
-		if paint == nil {
-			out.WriteString(run.String())
-		} else {
-			out.WriteString(paint.Sprint(run.String()))
-		}
+		out.WriteString(paint(style, run.String()))
 	}
 	return out.String()
 }
 
 // add appends a character. One that would act on the terminal is shown escaped.
-func (r row) add(char rune, paint *color.Color) row {
+func (r row) add(char rune, style ui.Style) row {
 	width := runewidth.RuneWidth(char)
-	switch {
-	case unicode.IsControl(char) || unicode.Is(unicode.Bidi_Control, char):
-		return append(r, plainRow(strings.Trim(strconv.QuoteRuneToASCII(char), "'"), paint)...)
+	switch escaped := ui.Escape(string(char)); {
+	case escaped != string(char):
+		return append(r, plainRow(escaped, style)...)
 	case width == 0 && len(r) > 0:
 		r[len(r)-1].text += string(char)
 		return r
 	}
-	return append(r, cell{string(char), width, paint})
+	return append(r, cell{string(char), width, style})
 }
 
 // clip gives the cells that fit in width columns.
@@ -84,9 +81,9 @@ func (r row) clip(width int) row {
 	return r
 }
 
-func plainRow(text string, paint *color.Color) (r row) {
+func plainRow(text string, style ui.Style) (r row) {
 	for _, char := range text {
-		r = r.add(char, paint)
+		r = r.add(char, style)
 	}
 	return r
 }
@@ -94,7 +91,7 @@ func plainRow(text string, paint *color.Color) (r row) {
 // lines lays out the prompts and the text, a row for each line however long.
 func (v view) lines() frame {
 	var f frame
-	line := plainRow(v.prompt, v.promptColor)
+	line := plainRow(v.prompt, promptStyle)
 	margin, spans := len(line), v.spans
 	for offset, char := range v.text + "\n" {
 		if offset == v.cursor {
@@ -106,15 +103,15 @@ func (v view) lines() frame {
 		switch {
 		case char == '\n':
 			f.rows = append(f.rows, line)
-			line = plainRow(v.continuation, v.promptColor)
+			line = plainRow(v.continuation, promptStyle)
 			margin = len(line)
 		case char == '\t':
 			spaces := tabWidth - line[margin:].width()%tabWidth
-			line = append(line, plainRow(strings.Repeat(" ", spaces), nil)...)
+			line = append(line, plainRow(strings.Repeat(" ", spaces), ui.Plain)...)
 		case len(spans) > 0 && spans[0].Start <= offset:
-			line = line.add(char, spans[0].Color)
+			line = line.add(char, spans[0].Style)
 		default:
-			line = line.add(char, nil)
+			line = line.add(char, ui.Plain)
 		}
 	}
 	return f

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/fatih/color"
+	"goshell/ui"
 )
 
 // menu lists the completions under the input. Tab steps through them.
@@ -72,35 +72,35 @@ func sharedPrefix(candidates []Candidate) string {
 }
 
 // rows lays the candidates out in columns, a page of at most height rows at a time.
-func (m *menu) rows(width, height int, noteColor *color.Color) (rows []row) {
+func (m *menu) rows(width, height int) (rows []row) {
 	column := 0
 	for _, c := range m.candidates {
-		column = max(column, plainRow(c.Text, nil).width()+2)
+		column = max(column, plainRow(c.Text, ui.Plain).width()+2)
 	}
 	perRow := max((width+2)/column, 1)
 	perPage := perRow * max(height-1, 1)
 	first := max(m.chosen, 0) / perPage * perPage
 	last := min(first+perPage, len(m.candidates))
 	for i := first; i < last; i++ {
-		var paint *color.Color
-		if i == m.chosen && noteColor != nil {
-			paint = color.New(color.ReverseVideo)
+		style := ui.Plain
+		if i == m.chosen {
+			style = ui.Accent
 		}
-		name := plainRow(m.candidates[i].Text, paint)
+		name := plainRow(m.candidates[i].Text, style)
 		if (i-first)%perRow == 0 {
 			rows = append(rows, name)
 			continue
 		}
 		r := &rows[len(rows)-1]
 		gap := strings.Repeat(" ", (i-first)%perRow*column-r.width())
-		*r = append(append(*r, plainRow(gap, nil)...), name...)
+		*r = append(append(*r, plainRow(gap, ui.Plain)...), name...)
 	}
 	switch {
 	case m.chosen >= 0 && m.candidates[m.chosen].Detail != "":
-		rows = append(rows, plainRow(m.candidates[m.chosen].Detail, noteColor))
+		rows = append(rows, plainRow(m.candidates[m.chosen].Detail, ui.Faint))
 	case last < len(m.candidates):
 		more := fmt.Sprintf("and %d more: type a letter, or press Tab to step through them", len(m.candidates)-last)
-		rows = append(rows, plainRow(more, noteColor))
+		rows = append(rows, plainRow(more, ui.Faint))
 	}
 	return rows
 }

@@ -5,6 +5,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"goshell/ui"
 )
 
 const (
@@ -19,6 +21,7 @@ const (
 // leaves the last column free, where terminals disagree about the cursor.
 type screen struct {
 	terminal Terminal
+	paint    func(ui.Style, string) string
 	restore  func() error // nil while the terminal is not raw
 	shown    frame
 	width    int // the terminal's, when shown was drawn
@@ -102,11 +105,11 @@ func (s *screen) finish(v view, mark string) {
 		s.show(f)
 		return
 	}
-	prompt := plainRow(v.prompt, v.promptColor).clip(width - 1)
+	prompt := plainRow(v.prompt, promptStyle).clip(width - 1)
 	s.show(frame{rows: []row{prompt}, x: len(prompt)})
-	s.out.WriteString(f.rows[0][min(len(prompt), len(f.rows[0])):].String())
+	s.out.WriteString(f.rows[0][min(len(prompt), len(f.rows[0])):].painted(s.paint))
 	for _, r := range f.rows[1:] {
-		s.out.WriteString("\r\n" + r.String())
+		s.out.WriteString("\r\n" + r.painted(s.paint))
 	}
 }
 
@@ -125,7 +128,7 @@ func (s *screen) show(f frame) {
 			same++
 		}
 		s.moveTo(r, same, y)
-		s.out.WriteString(r[same:].String())
+		s.out.WriteString(r[same:].painted(s.paint))
 		if same < len(was) {
 			s.out.WriteString(eraseRight)
 		}
@@ -154,7 +157,7 @@ func (s *screen) moveTo(r row, x, y int) {
 	if plain > 0 {
 		fmt.Fprintf(&s.out, "\x1b[%dC", plain)
 	}
-	s.out.WriteString(r[plain:x].String())
+	s.out.WriteString(r[plain:x].painted(s.paint))
 	s.shown.x, s.shown.y = x, y
 }
 
