@@ -1,6 +1,6 @@
 module goshell
 
-go 1.26.0
+go 1.26.5
 
 require (
 	github.com/agnivade/levenshtein v1.2.2 // indirect
@@ -8,6 +8,7 @@ require (
 	github.com/chzyer/readline v1.5.1 // indirect
 	github.com/clipperhouse/uax29/v2 v2.2.0 // indirect
 	github.com/creack/pty v1.1.24 // indirect
+	github.com/d2lang/dagro v0.4.1 // indirect
 	github.com/dustin/go-humanize v1.1.0 // indirect
 	github.com/fatih/color v1.19.0 // indirect
 	github.com/gofrs/flock v0.13.2 // indirect

@@ -70,3 +70,6 @@ func qualifier(p *types.Package) string {
 	}
 	return p.Name()
 }
+
+// Shorten escapes text and cuts it to width columns, marking a cut with an ellipsis.
+func Shorten(text string, width int) string { return columns().Truncate(Escape(text), width, ellipsis) }
