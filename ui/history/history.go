@@ -24,7 +24,6 @@ const (
 // to read, and later events do not change it.
 type History struct {
 	mu           sync.Mutex
-	version      int
 	jobs         []event.Job // oldest first; their Stages hold only IDs
 	droppedJobs  int
 	stages       map[int]*stage
@@ -55,7 +54,6 @@ func New() *History {
 func (h *History) Record(e event.Event) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.version++
 	switch e := e.(type) {
 	case event.Job:
 		h.recordJob(e)
@@ -157,7 +155,6 @@ func (h *History) dropTasks(s *stage) {
 func (h *History) SetTrace(t event.Trace) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.version++
 	h.trace = t
 }
 
@@ -166,13 +163,6 @@ func (h *History) Trace() event.Trace {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	return h.trace
-}
-
-// Version gives a number that grows with every change.
-func (h *History) Version() int {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	return h.version
 }
 
 // Jobs gives the jobs, oldest first, with their stages as they are now, and how

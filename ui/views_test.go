@@ -1,0 +1,86 @@
+package ui
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+
+	"goshell/engine/event"
+	"goshell/ui/internal/fixture"
+)
+
+func TestExplain(t *testing.T) {
+	golden(t, 20, func(u *UI) {
+		u.Explain(fixture.WordCount())
+		u.Explain(fixture.Join())
+	})
+}
+
+// chain plans n stages, each reading the one before.
+func chain(n int) []event.Stage {
+	plan := make([]event.Stage, n)
+	for i := range plan {
+		plan[i] = fixture.WordCount()[1]
+		plan[i].ID, plan[i].Parents = i, []int{i - 1}
+	}
+	return plan
+}
+
+func TestExplainLeavesOutTheMiddleOfALongLineage(t *testing.T) {
+	got := onTerminal(80, func(u *UI) { u.Explain(chain(300)) })
+	for _, want := range []string{"Stage 0 ", "… 270 more stages", "Stage 299 ", "600 tasks in 300 stages"} {
+		if !strings.Contains(got, want) {
+			t.Errorf("no %q in:\n%s", want, got)
+		}
+	}
+}
+
+func TestTrace(t *testing.T) {
+	golden(t, 20, func(u *UI) {
+		u.Trace(fixture.Trace(true))
+		u.Trace(fixture.Trace(false))
+	})
+}
+
+func TestTracePartial(t *testing.T) {
+	step := event.TraceStep{RDD: event.RDD{Op: "Range", Type: "int", Partitions: 12}, Partitions: make([]event.TracePartition, 12)}
+	for i := range 200 {
+		step.Partitions[0].Records = append(step.Partitions[0].Records, fmt.Sprint(i))
+	}
+	step.Partitions[1] = event.TracePartition{Records: []string{"世界🙂", "\x1b[2J"}, More: true}
+	golden(t, 20, func(u *UI) { u.Trace(event.Trace{Steps: []event.TraceStep{step}}) })
+}
+
+func TestPartitions(t *testing.T) {
+	golden(t, 20, func(u *UI) {
+		u.Partitions([]int{120, 0, 9500, 1, 800})
+		u.Partitions([]int{2, 3})
+		u.Partitions([]int{0, 0})
+		u.Partitions(nil)
+	})
+}
+
+func TestHistogram(t *testing.T) {
+	golden(t, 20, func(u *UI) {
+		u.Histogram([]float64{0, 10.0 / 3, 20.0 / 3, 10}, []int{1, 4000, 250})
+		u.Histogram([]float64{1000.001, 1000.002, 1000.003}, []int{2, 1})
+		u.Histogram([]float64{math.Inf(-1), 0, 2500000}, []int{2, 1})
+		u.Histogram([]float64{5, 5}, []int{3})
+	})
+}
+
+func TestLists(t *testing.T) {
+	golden(t, 20, func(u *UI) {
+		lists := func() {
+			u.Jobs()
+			u.Stages()
+			u.Storage()
+		}
+		lists()
+		fixture.Run(u.History().Record, 0, fixture.WordCount())
+		fixture.Run(u.History().Record, 1, fixture.Join())
+		u.Listen(fixture.Storage())
+		lists()
+	})
+}
