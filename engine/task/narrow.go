@@ -30,7 +30,7 @@ type Limit struct{ N int }
 // enough is the panic with which a Limit stops its input.
 type enough struct{ left *int }
 
-func (l Limit) run(r *run, inputs []record.Stream, yield func(record.Batch)) {
+func (l Limit) run(_ *run, inputs []record.Stream, yield func(record.Batch)) {
 	left := l.N
 	if left <= 0 {
 		return
@@ -44,7 +44,6 @@ func (l Limit) run(r *run, inputs []record.Stream, yield func(record.Batch)) {
 			if cause := recover(); cause != (enough{&left}) {
 				panic(cause)
 			}
-			r.blame = nil
 		}()
 		inputs[0].Each(func(rec []byte) {
 			out.Add(rec)
@@ -190,11 +189,7 @@ func (r *run) spool(input record.Stream) (replay record.Stream, release func()) 
 		}
 		file.Write(b)
 	})
-	inMemory := func(yield func(record.Batch)) {
-		for _, b := range batches {
-			yield(b)
-		}
-	}
+	inMemory := record.Replay(batches...)
 	if file == nil {
 		return inMemory, func() {}
 	}

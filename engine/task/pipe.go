@@ -21,28 +21,18 @@ type Pipe struct {
 	Dir     string   // if not the task's working directory
 }
 
-type commandError struct {
-	words  []string
-	cause  error
-	stderr string
-}
-
-func (e *commandError) Error() string {
-	message := fmt.Sprintf("the command %q: %v", e.words[0], e.cause)
-	if e.stderr != "" {
-		message += ": " + e.stderr
-	}
-	return message
-}
-
 func (p Pipe) run(_ *run, inputs []record.Stream, yield func(record.Batch)) {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	stderr := new(lastLine)
 	check := func(err error) {
-		if err != nil {
-			record.Check(&commandError{p.Words, err, stderr.String()})
+		if err == nil {
+			return
 		}
+		if said := stderr.String(); said != "" {
+			err = fmt.Errorf("%w: %s", err, said)
+		}
+		record.Check(fmt.Errorf("the command %q: %w", p.Words[0], err))
 	}
 	cmd := exec.CommandContext(ctx, p.Words[0], p.Words[1:]...)
 	cmd.Dir, cmd.Env = p.Dir, append(os.Environ(), p.Environ...)

@@ -16,7 +16,6 @@ import (
 type Fused struct {
 	Key       string // names the function
 	Source    string // a program that holds it, for the interpreted tier
-	Segment   int    // identifies it in a Blame
 	Partition int
 	Kernels   []Captured
 	// Repeat says that this work has been counted once, and was lost, so its
@@ -36,6 +35,7 @@ type Captured struct {
 type Segment struct {
 	run     *run
 	fused   Fused
+	label   int
 	eager   bool
 	codecs  codec.Set
 	out     record.Writer
@@ -58,7 +58,7 @@ type Segment struct {
 func (f Fused) run(r *run, inputs []record.Stream, yield func(record.Batch)) {
 	code, err := r.worker.Segment(f)
 	record.Check(err)
-	s := &Segment{run: r, fused: f, eager: r.eager, skipped: map[int]*Skipped{}}
+	s := &Segment{run: r, fused: f, label: r.running, eager: r.eager, skipped: map[int]*Skipped{}}
 	s.out = record.Writer{Yield: yield, Eager: s.eager}
 	next, stop := pull(inputs[0])
 	s.next = next
@@ -209,14 +209,14 @@ func (s *Segment) Fail(message string) { record.Check(errors.New(message)) }
 
 // Blame, called while panicking, names the step that was running and its input.
 // at is the index of the input record that it came from, or -1.
-func (s *Segment) Blame(step, at int, parts []any) {
-	if s.run.blame == nil {
-		s.run.blame = s.blameOf(step, at, parts)
+func (s *Segment) Blame(site, at int, parts []any) {
+	if s.run.running == s.label {
+		s.run.blame = s.blameOf(site, at, parts)
 	}
 }
 
-func (s *Segment) blameOf(step, at int, parts []any) *Blame {
-	blame := &Blame{Segment: s.fused.Segment, Step: step}
+func (s *Segment) blameOf(site, at int, parts []any) *Blame {
+	blame := &Blame{Site: site}
 	if at >= 0 && s.batch.Locate != nil {
 		blame.Origin = s.batch.Locate(s.first + at)
 	}
@@ -230,9 +230,9 @@ func (s *Segment) blameOf(step, at int, parts []any) *Blame {
 }
 
 // Skip counts a record on which a step has failed, with a panic's value or an error's text.
-func (s *Segment) Skip(cause any, step, at int, parts []any) {
-	if s.skipped[step] == nil {
-		s.skipped[step] = &Skipped{First: Failure{Message: s.run.describe(cause), Blame: s.blameOf(step, at, parts)}}
+func (s *Segment) Skip(cause any, site, at int, parts []any) {
+	if s.skipped[site] == nil {
+		s.skipped[site] = &Skipped{First: Failure{Message: s.run.describe(cause), Label: s.label, Blame: s.blameOf(site, at, parts)}}
 	}
-	s.skipped[step].Count++
+	s.skipped[site].Count++
 }

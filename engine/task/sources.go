@@ -19,7 +19,7 @@ func (f Files) run(r *run, _ []record.Stream, yield func(record.Batch)) {
 	env := r.sourceEnv()
 	env.Skipped = func(text, reason string) {
 		if skipped.Count++; skipped.Count == 1 {
-			skipped.First = Failure{Message: reason, Record: text}
+			skipped.First = Failure{Message: reason, Label: r.running, Record: text}
 		}
 	}
 	record.Check(source.Read(f.Split, env, r.reading(yield)))

@@ -36,6 +36,7 @@ type Limits struct {
 type Plan struct {
 	Operator Operator
 	Inputs   []Plan
+	Label    int // identifies the operator in a Failure
 }
 
 // Operator turns its inputs' records into its own. It is plain data, and is
@@ -93,17 +94,17 @@ type Skipped struct {
 // Failure is why a task, or one record, failed.
 type Failure struct {
 	Message string
+	Label   int // of the operator
 	Blame   *Blame
 	Record  string // as text, if it never became a value
 	Lost    string // the path of a block that must be computed again
-	Command []string // the Pipe command that failed
 }
 
-// Blame names the step of generated code that was running, and its record.
+// Blame names the call in generated code that was running, and its record.
 type Blame struct {
-	Segment, Step int
-	Record        []byte // encoded; nil if the step has none, or it cannot be encoded
-	Origin        string // "sales.csv line 2", if known
+	Site   int
+	Record []byte // encoded; nil if the step has none, or it cannot be encoded
+	Origin string // "sales.csv line 2", if known
 }
 
 // run is the state of one task.
@@ -116,6 +117,7 @@ type run struct {
 	files    []*block.Writer // to be removed if the task fails
 	combined int64           // the records that went into the latest combine
 	reported time.Time
+	running  int  // the label of the operator whose code is running
 	eager    bool // of the operator that is starting
 }
 
@@ -134,8 +136,14 @@ func (r *run) open(p Plan, eager bool) record.Stream {
 		inputs[i] = r.open(input, below)
 	}
 	return func(yield func(record.Batch)) {
-		r.eager = eager
-		p.Operator.run(r, inputs, yield)
+		consumer := r.running
+		r.eager, r.running = eager, p.Label
+		p.Operator.run(r, inputs, func(b record.Batch) {
+			r.running = consumer
+			yield(b)
+			r.running = p.Label
+		})
+		r.running = consumer
 	}
 }
 
@@ -155,13 +163,10 @@ func (r *run) execute() {
 }
 
 func (r *run) fail(cause any) {
-	failure := &Failure{Message: r.describe(cause), Blame: r.blame}
+	failure := &Failure{Message: r.describe(cause), Label: r.running, Blame: r.blame}
 	if fault, ok := cause.(record.Fault); ok {
 		if lost, ok := errors.AsType[*block.LostError](fault.Err); ok {
 			failure.Lost = lost.Path
-		}
-		if command, ok := errors.AsType[*commandError](fault.Err); ok {
-			failure.Command = command.words
 		}
 	}
 	r.result = Result{Failure: failure}

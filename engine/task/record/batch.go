@@ -161,3 +161,12 @@ func Catch(err *error) {
 		panic(cause)
 	}
 }
+
+// Replay gives a Stream of batches that are in memory.
+func Replay(batches ...Batch) Stream {
+	return func(yield func(Batch)) {
+		for _, b := range batches {
+			yield(b)
+		}
+	}
+}

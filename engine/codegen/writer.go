@@ -1,0 +1,221 @@
+package codegen
+
+import (
+	"go/types"
+	"slices"
+)
+
+// Writer writes the body of a segment. A step writes inside the loops that the
+// steps before it have opened.
+type Writer struct {
+	Prelude
+	segment *Segment
+	step    *Step
+
+	decls     Code // at package level
+	variables Code // declared at the top of the function, where its deferred call sees them
+	setup     Code
+	body      Code
+	depth     int // of open loops
+	names     int
+}
+
+// Line writes a statement.
+func (w *Writer) Line(parts ...any) { w.body.Line(parts...) }
+
+func (w *Writer) open(parts ...any) {
+	w.Line(parts...)
+	w.depth++
+}
+
+// Variable declares a variable that lasts for the task.
+func (w *Writer) Variable(t types.Type) Value {
+	w.names++
+	w.variables.Line("var _v", w.names, " ", t, "\n_ = _v", w.names)
+	return Expression(t, "_v", w.names)
+}
+
+// Assign writes an assignment.
+func (w *Writer) Assign(to, from Value) {
+	w.Line(to.Code(), " = ", from.Code())
+}
+
+// Copy gives a value that shares no memory with v.
+func (w *Writer) Copy(v Value) Value {
+	if !Mutable(v.Type) {
+		return v
+	}
+	result := w.Variable(v.Type)
+	w.Line("{\n_copy := ", v.Code(), "\n", Runtime, ".Copy(&_copy)\n", result.Code(), " = _copy\n}")
+	return result
+}
+
+// Constant gives a fresh copy of the data in a kernel from Constant.
+func (w *Writer) Constant(k *Kernel) Value {
+	return w.Copy(Expression(k.Variables[0].Type, "_f", w.load(k)))
+}
+
+// load sets a kernel up, once, and gives its number.
+func (w *Writer) load(k *Kernel) int {
+	if n := slices.Index(w.segment.Kernels, k); n >= 0 {
+		return n
+	}
+	n := len(w.segment.Kernels)
+	w.segment.Kernels = append(w.segment.Kernels, k)
+	decls, setup := Write(k.Decls), Write(k.Setup)
+	var addresses []Code
+	for _, v := range k.Variables {
+		decls.Line("var ", v.Name, " ", v.Type)
+		addresses = append(addresses, Write("&", v.Name))
+	}
+	if addresses != nil {
+		setup.Line(Runtime, ".Load(", n, ", []interface{}{", List(k.Funcs), "}, []interface{}{", List(addresses), "})")
+	}
+	for i, a := range k.Accumulators {
+		decls.Line("var ", a.Total, " ", a.Type, "\nvar ", a.Used, " bool")
+		setup.Line(Runtime, ".Accumulate(", n, ", ", i, ", &", a.Total, ", &", a.Used, ")")
+	}
+	setup.Line("_f", n, " := ", k.Value)
+	w.decls.Add(decls.within(n))
+	w.setup.Add(setup.within(n))
+	return n
+}
+
+// About says that what follows, if it fails, has failed on the record.
+func (w *Writer) About(record Value) {
+	w.site(Site{Record: record.Type, record: record.leaves()})
+}
+
+// AboutPartition says that what follows concerns no one record.
+func (w *Writer) AboutPartition() { w.site(Site{}) }
+
+func (w *Writer) site(site Site) {
+	site.Step = w.step
+	w.Line("_site = ", len(w.segment.Sites))
+	w.segment.Sites = append(w.segment.Sites, site)
+}
+
+var errorType = types.Universe.Lookup("error").Type()
+
+// Results gives a function's results without a last one of type error.
+func Results(sig *types.Signature) (results []types.Type, fails bool) {
+	for result := range sig.Results().Variables() {
+		results = append(results, result.Type())
+	}
+	if last := len(results) - 1; last >= 0 && types.Identical(results[last], errorType) {
+		return results[:last], true
+	}
+	return results, false
+}
+
+// Result gives the type of the Value that Call gives for a kernel.
+func (p Prelude) Result(k *Kernel) types.Type {
+	results, _ := Results(k.Signature)
+	if len(results) == 2 {
+		return p.Pair(results[0], results[1])
+	}
+	return results[0]
+}
+
+// Call calls a user's function. It spreads pairs over parameters, makes a pair
+// of two results, and fails the task on a last result that is an error.
+func (w *Writer) Call(k *Kernel, args ...Value) Value {
+	n := w.load(k)
+	if len(k.Methods) > 0 {
+		w.Line("_current = ", Write(self).within(n))
+	}
+	var codes, targets []Code
+	for _, arg := range w.spread(k.Signature, args) {
+		codes = append(codes, arg.Code())
+	}
+	resultTypes, fails := Results(k.Signature)
+	var results []Value
+	for _, t := range resultTypes {
+		results = append(results, w.Variable(t))
+		targets = append(targets, results[len(results)-1].Code())
+	}
+	call := Write("_f", n, "(", List(codes), ")")
+	switch {
+	case fails:
+		err := w.Variable(errorType).Code()
+		w.Line(List(append(targets, err)), " = ", call)
+		w.Line("if ", err, " != nil {\n", Runtime, ".Fail(", err, ".Error())\n}")
+	case targets != nil:
+		w.Line(List(targets), " = ", call)
+	default:
+		w.Line(call)
+	}
+	switch len(results) {
+	case 1:
+		return results[0]
+	case 2:
+		return w.PairOf(results[0], results[1])
+	}
+	return Nothing()
+}
+
+// spread splits the pairs among args that sig takes as two parameters.
+func (w *Writer) spread(sig *types.Signature, args []Value) []Value {
+	spare := sig.Params().Len() - len(args)
+	if sig.Variadic() {
+		spare--
+	}
+	var spread []Value
+	for i, arg := range args {
+		if spare > 0 && w.Name(arg.Type) == "Pair" &&
+			(i == len(args)-1 || !types.AssignableTo(arg.Type, sig.Params().At(len(spread)).Type())) {
+			spread, spare = append(spread, arg.Key(), arg.Value()), spare-1
+		} else {
+			spread = append(spread, arg)
+		}
+	}
+	return spread
+}
+
+// Try runs what compute writes. If that fails, the record is dropped and counted.
+func (w *Writer) Try(record Value, compute func() Value) Value {
+	w.About(record)
+	number := len(w.segment.Sites) - 1
+	done := w.Variable(types.Typ[types.Bool]).Code()
+	w.Line(done, " = false\nfunc() {\ndefer func() {\nif !", done, " {\n",
+		w.segment.Sites[number].report("Skip(recover(), ", number), "\n}\n}()")
+	result := compute()
+	w.Line(done, " = true\n}()\nif !", done, " {\ncontinue\n}")
+	return result
+}
+
+// Keep drops the record unless the condition holds.
+func (w *Writer) Keep(condition Value) { w.Line("if !", condition.Code(), " {\ncontinue\n}") }
+
+// Each goes on with each element of a slice.
+func (w *Writer) Each(slice Value) Value {
+	element := w.Variable(slice.Type.Underlying().(*types.Slice).Elem())
+	w.open("for _, ", element.Code(), " = range ", slice.Code(), " {")
+	return element
+}
+
+// EachOf goes on with each element of what a function gives for arg.
+func (w *Writer) EachOf(k *Kernel, arg Value) Value {
+	if k.Std != "strings.Fields" {
+		return w.Each(w.Call(k, arg))
+	}
+	w.names++
+	w.setup.Line("_split", w.names, " := ", Runtime, ".Splitter()")
+	return w.Each(Expression(w.Result(k), "_split", w.names, ".Fields(", arg.Code(), ")"))
+}
+
+// Drain ends the loops, so that what follows runs once, after the last record.
+func (w *Writer) Drain() {
+	for ; w.depth > 0; w.depth-- {
+		w.Line("}")
+	}
+	w.Line("_site, _at = 0, -1")
+}
+
+// Once goes on, after a Drain, if the condition holds.
+func (w *Writer) Once(condition Code) {
+	w.open("for _once := ", condition, "; _once; _once = false {")
+}
+
+// Partition gives the partition's index.
+func (w *Writer) Partition() Value { return Expression(types.Typ[types.Int], Runtime, ".Partition()") }

@@ -1,0 +1,153 @@
+// Package engine puts together what runs RDDs: the scheduler, its workers and
+// its files. Each part is a sub-package.
+package engine
+
+import (
+	"embed"
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"runtime"
+	"strconv"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+
+	"goshell/engine/event"
+	"goshell/engine/input"
+	"goshell/engine/scheduler"
+	"goshell/engine/scratch"
+	"goshell/engine/task"
+	"goshell/engine/task/source"
+	"goshell/engine/worker"
+)
+
+// taskSource is what generated workers import.
+//
+//go:embed task/*.go task/*/*.go
+var taskSource embed.FS
+
+// MaxCores is the largest N in local[N].
+const MaxCores = 1024
+
+// Config is the command line's say in an Engine.
+type Config struct {
+	Master   string // "" is local[*]
+	Exec     string // "" is auto
+	Memory   int64  // for all tasks together; 0 is half of the machine's, or of its cgroup's
+	LocalDir string // "" is in the user's cache folder
+
+	Stdout, Stderr io.Writer // for what tasks print
+	Listener       event.Listener
+}
+
+// UsageError is a Config that makes no sense.
+type UsageError struct{ Message string }
+
+func (e *UsageError) Error() string { return e.Message }
+
+// Engine runs jobs for one session.
+type Engine struct {
+	*scheduler.Scheduler
+	Catalog     *input.Catalog
+	Master      string
+	Parallelism int
+}
+
+// New makes an Engine. It starts no process yet.
+func New(config Config) (*Engine, error) {
+	if config.Master == "" {
+		config.Master = "local[*]"
+	}
+	cores, err := localCores(config.Master)
+	if err != nil {
+		return nil, err
+	}
+	exec := scheduler.Exec(config.Exec)
+	switch exec {
+	case "":
+		exec = scheduler.Auto
+	case scheduler.Auto, scheduler.Interpret, scheduler.Compile:
+	default:
+		return nil, &UsageError{fmt.Sprintf("--exec is auto, interpret or compile, not %q", exec)}
+	}
+	goshell, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	space, err := scratch.New(config.LocalDir)
+	if err != nil {
+		return nil, err
+	}
+	memory := config.Memory
+	if memory == 0 {
+		memory = defaultMemory()
+	}
+	// A worker needs some memory whatever it does, so a small budget runs fewer at once.
+	const leastPerWorker, leastLimit = 64 << 20, 32 << 20
+	slots := min(cores, max(int(memory/leastPerWorker), 2))
+	s := scheduler.New(scheduler.Config{
+		Slots: slots, Exec: exec,
+		Limits:  task.Limits{Memory: memory / int64(slots), Group: max(memory/int64(4*slots), leastLimit)},
+		Results: max(memory/8, 2*leastLimit),
+		Goshell: goshell, Space: space,
+		Pool:    worker.NewPool(goshell, slots, config.Stderr),
+		Builder: worker.NewBuilder(taskSource, space, worker.ThisPlatform()),
+		Stdout:  config.Stdout, Stderr: config.Stderr, Listener: config.Listener,
+	})
+	return &Engine{Scheduler: s, Catalog: input.NewCatalog(source.Local(), space.Dir), Master: config.Master, Parallelism: cores}, nil
+}
+
+func localCores(master string) (int, error) {
+	match := regexp.MustCompile(`^local(?:\[(\*|\d+)\])?$`).FindStringSubmatch(master)
+	switch {
+	case match == nil:
+		return 0, &UsageError{fmt.Sprintf("--master is local, local[N] or local[*], not %q", master)}
+	case match[1] == "":
+		return 1, nil
+	case match[1] == "*":
+		return runtime.GOMAXPROCS(0), nil
+	}
+	cores, err := strconv.Atoi(match[1])
+	if err != nil || cores < 1 || cores > MaxCores {
+		return 0, &UsageError{fmt.Sprintf("--master %s: the number of cores must be from 1 to %d", master, MaxCores)}
+	}
+	return cores, nil
+}
+
+func defaultMemory() int64 {
+	machine, err := memlimit.FromSystem()
+	if err != nil {
+		machine = 4 << 30
+	}
+	if group, err := memlimit.FromCgroup(); err == nil {
+		machine = min(machine, group)
+	}
+	return int64(machine / 2)
+}
+
+// Warm starts a worker in the background, for a session that is about to run a job.
+func (e *Engine) Warm() { go e.Pool.Warm() }
+
+// Close ends every worker and removes the session's files. It may be called while a job runs.
+func (e *Engine) Close() {
+	e.Pool.Close()
+	e.Builder.Close()
+	e.Space.Close()
+}
+
+// RunHelper runs goshell as one of its own child processes, if args, which
+// follow the program's name, ask for that.
+func RunHelper(args []string) (code int, ok bool) {
+	if len(args) == 0 {
+		return 0, false
+	}
+	switch args[0] {
+	case worker.Command:
+		worker.Interpreted().Serve()
+		return 0, true
+	case source.DecoderCommand:
+		return input.RunDecoder(args[1:]), true
+	}
+	return 0, false
+}
