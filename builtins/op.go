@@ -59,5 +59,6 @@ type Op struct {
 // Ops gives every operation, in the reference's order. Two may share a name if
 // their receivers differ.
 func Ops() []*Op {
-	return slices.Concat(contextOps())
+	return slices.Concat(sourceOps(), transformOps(), partitionOps(), samplingOps(), setOps(), pairOps(), combineOps(), sortOps(), joinOps(),
+		collectOps(), foldOps(), numberOps(), outputOps(), storageOps(), sharedOps(), settingOps())
 }

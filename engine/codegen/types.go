@@ -149,16 +149,16 @@ func spellStruct(t *types.Struct) Code {
 	return Write(code, "}")
 }
 
-// Embedded gives the user's type that a field embeds, and so is named after.
-func Embedded(field *types.Var) *types.TypeName {
+// FieldName writes a field's name, which for an embedded one is its type's.
+func FieldName(field *types.Var) Code {
 	t := types.Unalias(field.Type())
 	if pointer, ok := t.(*types.Pointer); ok {
 		t = types.Unalias(pointer.Elem())
 	}
 	if named, ok := t.(*types.Named); ok && field.Embedded() && IsUsers(named.Obj()) {
-		return named.Obj()
+		return Write(Bare{named.Obj()})
 	}
-	return nil
+	return Write(field.Name())
 }
 
 // embedsAlias reports whether a field embeds an alias of a type without a name, such as `any`.

@@ -95,28 +95,6 @@ func (w *Writer) site(site Site) {
 	w.segment.Sites = append(w.segment.Sites, site)
 }
 
-var errorType = types.Universe.Lookup("error").Type()
-
-// Results gives a function's results without a last one of type error.
-func Results(sig *types.Signature) (results []types.Type, fails bool) {
-	for result := range sig.Results().Variables() {
-		results = append(results, result.Type())
-	}
-	if last := len(results) - 1; last >= 0 && types.Identical(results[last], errorType) {
-		return results[:last], true
-	}
-	return results, false
-}
-
-// Result gives the type of the Value that Call gives for a kernel.
-func (p Prelude) Result(k *Kernel) types.Type {
-	results, _ := Results(k.Signature)
-	if len(results) == 2 {
-		return p.Pair(results[0], results[1])
-	}
-	return results[0]
-}
-
 // Call calls a user's function. It spreads pairs over parameters, makes a pair
 // of two results, and fails the task on a last result that is an error.
 func (w *Writer) Call(k *Kernel, args ...Value) Value {
@@ -124,17 +102,14 @@ func (w *Writer) Call(k *Kernel, args ...Value) Value {
 	if len(k.Methods) > 0 {
 		w.Line("_current = ", Write(self).within(n))
 	}
-	var codes, targets []Code
-	for _, arg := range w.spread(k.Signature, args) {
-		codes = append(codes, arg.Code())
-	}
+	var targets []Code
 	resultTypes, fails := Results(k.Signature)
 	var results []Value
 	for _, t := range resultTypes {
 		results = append(results, w.Variable(t))
 		targets = append(targets, results[len(results)-1].Code())
 	}
-	call := Write("_f", n, "(", List(codes), ")")
+	call := Write("_f", n, "(", w.Arguments(k.Signature, args...), ")")
 	switch {
 	case fails:
 		err := w.Variable(errorType).Code()
@@ -154,27 +129,8 @@ func (w *Writer) Call(k *Kernel, args ...Value) Value {
 	return Nothing()
 }
 
-// spread splits the pairs among args that sig takes as two parameters.
-func (w *Writer) spread(sig *types.Signature, args []Value) []Value {
-	spare := sig.Params().Len() - len(args)
-	if sig.Variadic() {
-		spare--
-	}
-	var spread []Value
-	for i, arg := range args {
-		if spare > 0 && w.Name(arg.Type) == "Pair" &&
-			(i == len(args)-1 || !types.AssignableTo(arg.Type, sig.Params().At(len(spread)).Type())) {
-			spread, spare = append(spread, arg.Key(), arg.Value()), spare-1
-		} else {
-			spread = append(spread, arg)
-		}
-	}
-	return spread
-}
-
-// Try runs what compute writes. If that fails, the record is dropped and counted.
-func (w *Writer) Try(record Value, compute func() Value) Value {
-	w.About(record)
+// Try runs what compute writes. If that fails, the record that it is About is dropped and counted.
+func (w *Writer) Try(compute func() Value) Value {
 	number := len(w.segment.Sites) - 1
 	done := w.Variable(types.Typ[types.Bool]).Code()
 	w.Line(done, " = false\nfunc() {\ndefer func() {\nif !", done, " {\n",

@@ -5,6 +5,8 @@ import "goshell/internal/diag"
 // Trace is a bounded view of the records at each step of a lineage, parents first.
 type Trace struct {
 	Steps []TraceStep
+	// Partial says that the data is large, so only the start of it went through the steps.
+	Partial bool
 }
 
 // TraceStep is one RDD's records, partition by partition.

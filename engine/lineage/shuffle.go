@@ -102,3 +102,12 @@ func (s *Survey) bounds(partitions int) [][]byte {
 	}
 	return bounds
 }
+
+// From gives the RDD whose records the shuffle moves.
+func (s *Shuffle) From() *RDD {
+	n := s.Scatter
+	for n.RDD == s.Scatter.RDD {
+		n = n.Parents[0]
+	}
+	return n.RDD
+}

@@ -63,8 +63,10 @@ type Job struct {
 	// Partitions lists those to compute, in order. If nil, it is all.
 	Partitions []int
 	// Enough, if not 0, is the number of records after which the job may stop.
-	// It then reads one partition, four, sixteen and so on, each only as far as needed.
+	// It then reads one partition, four, sixteen and so on, each only as far as needed
+	// unless Whole is set.
 	Enough int
+	Whole  bool
 	// Merges says that the last stage only merges the results of the one
 	// before it, so the user is not told about it.
 	Merges bool

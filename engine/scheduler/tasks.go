@@ -156,7 +156,7 @@ func (w *wave) launch(ctx context.Context) {
 			next++
 			continue
 		}
-		if w.limit > 0 {
+		if w.limit > 0 && !w.spec.Whole {
 			t.Plan = task.Plan{Operator: task.Limit{N: w.limit}, Inputs: []task.Plan{t.Plan}, Label: t.Plan.Label}
 		}
 		w.queue = slices.Delete(w.queue, next, next+1)

@@ -54,7 +54,7 @@ func (t *tier) name() string {
 }
 
 func (j *job) isLarge(st *stage) bool {
-	readsLittle := st == j.result && j.spec.Enough > 0 && j.spec.Enough < 10_000
+	readsLittle := st == j.result && !j.spec.Whole && j.spec.Enough > 0 && j.spec.Enough < 10_000
 	return len(st.segments) > 0 && st.State != event.Skipped && st.size > largeInput && !readsLittle
 }
 

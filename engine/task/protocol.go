@@ -29,7 +29,7 @@ func operators() []Operator {
 		Files{}, Literal{}, Range{}, Fetch{}, Load{}, Store{}, Save{}, Fused{},
 		Concat{}, Unkey{}, Limit{}, Tail{}, Count{}, Glom{}, Number{}, Zip{}, Cartesian{}, Grep{}, Pipe{},
 		Sample{}, SampleByKey{}, Pick{}, SampleIDs{}, Smallest{}, Summarise{}, Histogram{}, Sketch{},
-		Scatter{}, Preview{}, Sort{}, Group{}, Distinct{}, Join{},
+		Scatter{}, Preview{}, Sort{}, Group{}, Distinct{}, Join{}, Find{},
 	}
 }
 

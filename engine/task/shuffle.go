@@ -39,11 +39,12 @@ func (p Partitioner) route(input record.Stream, visit func(partition int, entry 
 			turn++
 			return
 		}
-		visit(p.partition(record.EntryID(entry)), entry)
+		visit(p.Partition(record.EntryID(entry)), entry)
 	})
 }
 
-func (p *Partitioner) partition(id []byte) int {
+// Partition gives the partition of an ID.
+func (p *Partitioner) Partition(id []byte) int {
 	switch p.Rule {
 	case ByInt:
 		key, _ := record.Int(id)

@@ -11,38 +11,40 @@ import (
 	"goshell/engine/task/record"
 )
 
+// Here runs one of this file's operators, which need no worker, in the caller's process.
+func Here[O interface {
+	Operator
+	Smallest | Summarise | Histogram
+}](operator O, input ...record.Batch) (output []record.Batch) {
+	operator.run(nil, []record.Stream{record.Replay(input...)}, func(b record.Batch) { output = append(output, b) })
+	return output
+}
+
 // Smallest gives the N entries with the least IDs, in order; of equals, the first.
 type Smallest struct{ N int }
 
 func (s Smallest) run(_ *run, inputs []record.Stream, yield func(record.Batch)) {
-	s.Of(inputs[0])(yield)
-}
-
-// Of applies s to a stream. The shell merges its tasks' results with it.
-func (s Smallest) Of(entries record.Stream) record.Stream {
-	return func(yield func(record.Batch)) {
-		var best [][]byte
-		var worst []byte // of N that are known
-		trim := func() {
-			slices.SortStableFunc(best, func(a, b []byte) int { return bytes.Compare(record.EntryID(a), record.EntryID(b)) })
-			if best = best[:min(len(best), s.N)]; len(best) > 0 {
-				worst = record.EntryID(best[len(best)-1])
-			}
+	var best [][]byte
+	var worst []byte // of N that are known
+	trim := func() {
+		slices.SortStableFunc(best, func(a, b []byte) int { return bytes.Compare(record.EntryID(a), record.EntryID(b)) })
+		if best = best[:min(len(best), s.N)]; len(best) > 0 {
+			worst = record.EntryID(best[len(best)-1])
 		}
-		entries.Each(func(entry []byte) {
-			if s.N > 0 && (worst == nil || bytes.Compare(record.EntryID(entry), worst) < 0) {
-				if best = append(best, bytes.Clone(entry)); len(best)/2 > s.N {
-					trim()
-				}
-			}
-		})
-		trim()
-		out := record.Writer{Yield: yield}
-		for _, entry := range best {
-			out.Add(entry)
-		}
-		out.Flush()
 	}
+	inputs[0].Each(func(entry []byte) {
+		if s.N > 0 && (worst == nil || bytes.Compare(record.EntryID(entry), worst) < 0) {
+			if best = append(best, bytes.Clone(entry)); len(best)/2 > s.N {
+				trim()
+			}
+		}
+	})
+	trim()
+	out := record.Writer{Yield: yield}
+	for _, entry := range best {
+		out.Add(entry)
+	}
+	out.Flush()
 }
 
 // Moments summarises numbers so that summaries can be merged without losing a

@@ -142,3 +142,14 @@ func strides(input record.Stream, visit func(entries [][]byte, ids []string)) {
 		}
 	})
 }
+
+// Find gives the values of the entries with one ID.
+type Find struct{ ID []byte }
+
+func (f Find) run(_ *run, inputs []record.Stream, yield func(record.Batch)) {
+	transform(inputs[0], yield, func(out *record.Writer, entry []byte) {
+		if e := record.ParseEntry(entry); string(e.ID) == string(f.ID) {
+			out.Add(e.Value)
+		}
+	})
+}
