@@ -17,15 +17,13 @@ const fence = "```"
 
 // Clean removes what comes along when code is copied: Windows line ends, odd
 // spaces outside literals, a #! line, Markdown's fences and prose, and a
-// transcript's prompts, commands and output. Every line keeps its number.
+// transcript's prompts and output. Every line keeps its number.
 func Clean(text string) string {
 	lines := plainLines(text)
 	if inputs := transcript(lines); inputs != nil {
 		clear(lines)
 		for _, in := range inputs {
-			if !strings.HasPrefix(in.lines[0], ":") {
-				copy(lines[in.first:], in.lines)
-			}
+			copy(lines[in.first:], in.lines)
 		}
 	}
 	return plainSpaces(strings.Join(lines, "\n"))

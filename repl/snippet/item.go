@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"strings"
 
 	"goshell/internal/diag"
 )
@@ -18,6 +19,7 @@ const (
 	Import
 	Declaration // of constants, types, a function or a method
 	Variables   // a var declaration
+	Command     // a line that starts with a colon, which is not Go
 	packageClause
 )
 
@@ -47,16 +49,22 @@ func (it Item) Text() string { return it.prefix + it.snippet.Text[it.start:it.en
 // Position gives the place where the item starts.
 func (it Item) Position() diag.Pos { return it.snippet.Position(it.start) }
 
-// Mentions reports whether the item has an identifier of that name.
-func (it Item) Mentions(name string) bool {
-	code := it.prefix + it.code()
+// Mentions counts the item's identifiers of that name.
+func (it Item) Mentions(name string) int {
+	code, count := it.prefix+it.code(), 0
+	if !strings.Contains(code, name) {
+		return 0
+	}
 	for _, l := range lex(code) {
 		if l.token == token.IDENT && code[l.start:l.end] == name {
-			return true
+			count++
 		}
 	}
-	return false
+	return count
 }
+
+// SameSnippet reports whether two items are parts of one snippet.
+func (it Item) SameSnippet(other Item) bool { return it.snippet == other.snippet }
 
 func (it Item) code() string { return it.snippet.code[it.start:it.end] }
 

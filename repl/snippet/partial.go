@@ -27,5 +27,5 @@ func Partial(text string) (Item, bool) {
 		}
 		last.start = earlier.start
 	}
-	return last, last.Kind != Import && last.Kind != packageClause
+	return last, last.Kind != Import && last.Kind != Command && last.Kind != packageClause
 }

@@ -89,13 +89,16 @@ func parseClean(name, text string) (*Snippet, error) {
 
 // newSnippet splits text without checking its syntax.
 func newSnippet(name, text string) *Snippet {
-	s := &Snippet{Name: name, Text: text, code: joinChains(text)}
+	s := &Snippet{Name: name, Text: text}
+	code, commands := s.takeCommands()
+	s.code = joinChains(code)
 	offset := 0
 	for line := range strings.SplitSeq(text, "\n") {
 		s.lineStarts = append(s.lineStarts, offset)
 		offset += len(line) + 1
 	}
-	s.Items = s.split()
+	s.Items = append(s.split(), commands...)
+	slices.SortFunc(s.Items, func(a, b Item) int { return a.start - b.start })
 	return s
 }
 

@@ -3,6 +3,7 @@ package snippet
 import (
 	"go/token"
 	"slices"
+	"strings"
 )
 
 // split cuts the code at the semicolons and line ends that are outside brackets.
@@ -79,4 +80,35 @@ func declaresFunc(rest []lexeme) bool {
 func startsWith(lexemes []lexeme, tokens ...token.Token) bool {
 	return len(lexemes) >= len(tokens) &&
 		slices.EqualFunc(lexemes[:len(tokens)], tokens, func(l lexeme, t token.Token) bool { return l.token == t })
+}
+
+// takeCommands finds the lines that start with a colon outside brackets and
+// literals. It gives them as items, and Text with those lines blanked.
+func (s *Snippet) takeCommands() (code string, commands []Item) {
+	blanked := []byte(s.Text)
+	base, done, depth := 0, 0, 0
+	for lexemes := lex(s.Text); len(lexemes) > 0; {
+		tok, start := lexemes[0].token, base+lexemes[0].start
+		lexemes = lexemes[1:]
+		if start < done {
+			continue
+		}
+		depth += nesting(tok)
+		if tok != token.COLON || depth != 0 || !startsLine(s.Text, start) {
+			continue
+		}
+		line, _, _ := strings.Cut(s.Text[start:], "\n")
+		done = start + len(line)
+		commands = append(commands, Item{Kind: Command, snippet: s, start: start, end: done})
+		copy(blanked[start:], strings.Repeat(" ", len(line)))
+		if strings.Contains(line, "`") || strings.Contains(line, "/*") {
+			base, lexemes = done, lex(s.Text[done:]) // that was no literal or comment
+		}
+	}
+	return string(blanked), commands
+}
+
+func startsLine(text string, offset int) bool {
+	before := strings.TrimRight(text[:offset], " \t")
+	return before == "" || strings.HasSuffix(before, "\n")
 }

@@ -19,6 +19,9 @@ const curlyQuotes = "“”„‘’"
 // validate checks the item's syntax and fills in its Names. Only the last item
 // of a snippet can be unfinished.
 func (it *Item) validate(last bool) error {
+	if it.Kind == Command {
+		return nil
+	}
 	file, err := it.parse(token.NewFileSet())
 	var list scanner.ErrorList
 	errors.As(err, &list)

@@ -1,0 +1,307 @@
+package check
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ast/astutil"
+
+	"goshell/internal/stdlib"
+	"goshell/ui"
+)
+
+// teach rewords an error of go/types, or adds a hint, where its cause can be guessed.
+func (c *checker) teach(p *problem) {
+	file := c.fileAt(p.pos)
+	if file == nil {
+		return
+	}
+	path, _ := astutil.PathEnclosingInterval(file.AST, p.pos, p.pos)
+	for _, teacher := range []func(*problem, []ast.Node){
+		c.teachMember, c.teachName, c.teachRDDAsValue, c.teachBuiltinAsValue, c.teachRedeclaredType, c.teachRangeOverPairs, c.teachCommon,
+	} {
+		if p.hint == "" && len(path) > 1 {
+			teacher(p, path)
+		}
+	}
+}
+
+// teachMember is about x.name where x has no such thing.
+func (c *checker) teachMember(p *problem, path []ast.Node) {
+	selector, ok := path[1].(*ast.SelectorExpr)
+	if !ok || selector.Sel != path[0] || !strings.Contains(p.message, "undefined") && !strings.Contains(p.message, "not exported") {
+		return
+	}
+	word := selector.Sel.Name
+	if pkg := c.packageOf(selector.X); pkg != nil {
+		p.message = fmt.Sprintf("package %s has no %s", pkg.Name(), word)
+		p.hint = didYouMean(nearest(word, candidateNames(packageMembers(pkg))))
+		return
+	}
+	t := c.lacking(selector)
+	if t == nil {
+		return
+	}
+	what := "field or method"
+	if c.IsRDD(t) || c.isContext(t) {
+		what = "operation"
+	}
+	p.message = fmt.Sprintf("%s has no %s %s", ui.TypeName(t), what, word)
+	p.hint = c.memberHint(selector, t)
+}
+
+func (c *checker) isContext(t types.Type) bool {
+	_, ok := c.predeclared(t, "SparkContext")
+	return ok
+}
+
+// packageOf gives the package that e names, or nil.
+func (c *checker) packageOf(e ast.Expr) *types.Package {
+	id, _ := e.(*ast.Ident)
+	if name, ok := c.unit.Info.Uses[id].(*types.PkgName); ok {
+		return name.Imported()
+	}
+	return nil
+}
+
+func (c *checker) memberHint(selector *ast.SelectorExpr, t types.Type) string {
+	word, subject := selector.Sel.Name, types.ExprString(selector.X)
+	if pkg := c.standard(subject); pkg != nil && pkg.Scope().Lookup(word) != nil {
+		return fmt.Sprintf("your %s hides the package of that name; import %q brings it back", subject, pkg.Path())
+	}
+	names := candidateNames(c.members(t))
+	if c.IsRDD(t) { // those for other elements too: the next error will say what they need
+		for _, f := range c.ops.on(t) {
+			names = append(names, f.op.Name)
+		}
+	}
+	if same := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, word) }); same >= 0 {
+		return didYouMean(names[same])
+	}
+	if hint := c.foreignMemberHint(word, t); hint != "" {
+		return hint
+	}
+	if forms := c.ops.find(word, false); len(forms) > 0 {
+		switch name := forms[0].op.Name; {
+		case c.isContext(forms[0].receiver()):
+			return fmt.Sprintf("%s is an operation of sc: sc.%[1]s(...)", name)
+		case is[*types.Slice](t.Underlying()):
+			return fmt.Sprintf("%s is an operation of RDDs, and this is a slice in the shell; loop over it, or make an RDD of it with sc.Parallelize", name)
+		case is[*types.Pointer](t) && c.IsRDD(parts(t)[0]):
+			return fmt.Sprintf("this is a pointer to an RDD: write (*%s).%s", subject, name)
+		case !c.isPair(t):
+			return name + " is an operation of RDDs"
+		}
+	}
+	if near := nearest(word, names); near != "" {
+		return didYouMean(near)
+	}
+	if named, ok := types.Unalias(t).(*types.Named); ok && c.isOutdated(named) {
+		return outdatedHint(named.Obj().Name())
+	}
+	if len(names) > 0 && len(names) <= 8 && !is[*types.Slice](t) && !is[*types.Map](t) {
+		return "it has " + strings.Join(names, ", ")
+	}
+	return ""
+}
+
+// foreignMemberHint is about members that Python, Scala or Java would have.
+func (c *checker) foreignMemberHint(word string, t types.Type) string {
+	word = strings.ToLower(word)
+	among := func(words string) bool { return slices.Contains(strings.Fields(words), word) }
+	switch text := hasInfo(t, types.IsString); {
+	case c.isPair(t) && among("_1 _2 first second"):
+		return "a pair's halves are .Key and .Value"
+	case c.IsRDD(t) && among("len length size"):
+		return didYouMean("Count")
+	case c.IsRDD(t) && among("sort sorted orderby"):
+		return "use SortBy, or SortByKey"
+	case c.IsRDD(t) && among("print println head limit"):
+		return "use Take(n), or Show()"
+	case c.IsRDD(t) && among("avg average"):
+		return didYouMean("Mean")
+	case c.IsRDD(t) && among("where"):
+		return didYouMean("Filter")
+	case c.IsRDD(t) && among("todf select agg withcolumn"):
+		return "goshell has RDDs, and no DataFrames"
+	case among("len length size") && (text || is[*types.Slice](t.Underlying()) || is[*types.Map](t.Underlying())):
+		return "write len(x)"
+	case among("append push add") && is[*types.Slice](t.Underlying()):
+		return "write xs = append(xs, x)"
+	case text:
+		renamed := map[string]string{
+			"lower": "ToLower", "tolowercase": "ToLower", "upper": "ToUpper", "touppercase": "ToUpper",
+			"strip": "TrimSpace", "trim": "TrimSpace", "startswith": "HasPrefix", "endswith": "HasSuffix", "replace": "ReplaceAll",
+		}
+		name := renamed[word]
+		if name == "" {
+			name = nearest(word, candidateNames(packageMembers(c.standard("strings"))))
+		}
+		if name != "" {
+			return "in Go that is a function of package strings: strings." + name
+		}
+	}
+	return ""
+}
+
+// teachName is about an undefined name.
+func (c *checker) teachName(p *problem, path []ast.Node) {
+	id, ok := path[0].(*ast.Ident)
+	if !ok || p.message != "undefined: "+id.Name {
+		return
+	}
+	foreign := map[string]string{
+		"True": "true", "False": "false", "None": "nil", "null": "nil", "spark": "sc", "str": "string", "String": "string",
+		"float": "float64", "double": "float64", "Double": "float64", "long": "int", "Long": "int", "boolean": "bool", "Boolean": "bool",
+		"printf": "fmt.Printf", "Printf": "fmt.Printf", "Println": "fmt.Println", "sqrt": "math.Sqrt", "abs": "math.Abs",
+	}
+	switch {
+	case c.Package(id.Name) != nil:
+		p.message = id.Name + " is a package, not a value"
+		p.hint = "name something in it, after a dot"
+	case assignsTo(path[1], id):
+		p.hint = "a new variable is declared with :="
+	case foreign[id.Name] != "":
+		p.hint = didYouMean(foreign[id.Name])
+	default:
+		names := candidateNames(c.visible(id.Pos()))
+		if _, beforeDot := path[1].(*ast.SelectorExpr); !beforeDot {
+			names = slices.DeleteFunc(names, func(name string) bool { _, isPackage := stdlib.PathOf(name); return isPackage && c.names[name] == nil })
+		}
+		p.hint = didYouMean(nearest(id.Name, names))
+	}
+	if forms := c.ops.find(id.Name, false); p.hint == "" && len(forms) > 0 && isCalled(path) {
+		receiver := "rdd"
+		if c.isContext(forms[0].receiver()) {
+			receiver = "sc"
+		}
+		p.hint = fmt.Sprintf("an operation follows a dot: %s.%s(...)", receiver, forms[0].op.Name)
+	}
+}
+
+func assignsTo(parent ast.Node, id *ast.Ident) bool {
+	assign, ok := parent.(*ast.AssignStmt)
+	return ok && assign.Tok == token.ASSIGN && slices.Contains(assign.Lhs, ast.Expr(id))
+}
+
+func isCalled(path []ast.Node) bool {
+	call, ok := path[1].(*ast.CallExpr)
+	return ok && call.Fun == path[0]
+}
+
+// teachRDDAsValue is about treating an RDD or a pair as if it were a slice.
+func (c *checker) teachRDDAsValue(p *problem, _ []ast.Node) {
+	isRDD := strings.Contains(p.message, "type main.RDD[") || strings.Contains(p.message, `type "main".RDD[`)
+	switch {
+	case isRDD && strings.Contains(p.message, "cannot range over"):
+		p.hint = "an RDD's elements are not in the shell: range over its Collect(), Take(n) or ToLocalIterator()"
+	case isRDD && strings.Contains(p.message, "for built-in len"):
+		p.hint = "an RDD's length is its Count()"
+	case isRDD && (strings.Contains(p.message, "cannot index") || strings.Contains(p.message, "cannot slice")):
+		p.hint = "an RDD has no positions: use First() or Take(n)"
+	case isRDD && strings.Contains(p.message, " as []"):
+		p.hint = "Collect() gives an RDD's elements as a slice"
+	case isRDD && strings.Contains(p.message, "RDD[") && strings.HasSuffix(p.message, "value in assignment"):
+		p.hint = "a variable keeps its type; := declares the name again, with the new one"
+	case strings.Contains(p.message, "cannot index") && strings.Contains(p.message, ".Pair["):
+		p.hint = "a pair's halves are .Key and .Value"
+	case strings.Contains(p.message, "mismatched types") && strings.Contains(p.message, ".Accumulator["):
+		p.hint = "add to an accumulator with Add(x), and read it with Value()"
+	case strings.Contains(p.message, "type main.Broadcast[") || strings.Contains(p.message, "types main.Broadcast["):
+		p.hint = "a broadcast's value is its Value()"
+	}
+}
+
+// teachBuiltinAsValue is about Reduce(max) and Map(len).
+func (c *checker) teachBuiltinAsValue(p *problem, path []ast.Node) {
+	id, ok := path[0].(*ast.Ident)
+	if !ok || !strings.HasSuffix(p.message, "must be called") {
+		return
+	}
+	switch id.Name {
+	case "min", "max":
+		p.hint = fmt.Sprintf("wrap it in a function: func(a, b int) int { return %s(a, b) }", id.Name)
+	case "len":
+		p.hint = "wrap it in a function: func(s string) int { return len(s) }"
+	case "print", "println":
+		p.hint = "use fmt.Println"
+	}
+}
+
+// isOutdated reports whether a type's name has since been given to something else.
+func (s *Session) isOutdated(named *types.Named) bool {
+	obj := named.Obj()
+	return obj.Pkg() != nil && obj.Parent() == obj.Pkg().Scope() && obj.Pkg().Path() == "main" && s.redeclared[obj.Name()] && s.names[obj.Name()] != obj
+}
+
+func outdatedHint(name string) string {
+	return fmt.Sprintf("the type %s was declared again, and what was made before keeps the earlier %[1]s; declare or make that again too", name)
+}
+
+// teachRedeclaredType is about two types of one name.
+func (c *checker) teachRedeclaredType(p *problem, path []ast.Node) {
+	statement := slices.IndexFunc(path, func(node ast.Node) bool { _, ok := node.(ast.Expr); return !ok })
+	for node := range ast.Preorder(path[statement]) {
+		e, ok := node.(ast.Expr)
+		if !ok || c.typeOf(e) == nil {
+			continue
+		}
+		if contains(c.typeOf(e), func(t types.Type) bool {
+			named, ok := t.(*types.Named)
+			if ok && c.isOutdated(named) && strings.Contains(p.message, named.Obj().Name()) {
+				p.hint = outdatedHint(named.Obj().Name())
+			}
+			return p.hint != ""
+		}) {
+			return
+		}
+	}
+}
+
+func (c *checker) teachRangeOverPairs(p *problem, path []ast.Node) {
+	if strings.Contains(p.message, "Pair[") || strings.Contains(p.message, "variable of type int") {
+		p.hint = c.rangeOverPairsHint(path)
+	}
+}
+
+// rangeOverPairsHint is for code within for word, count := range pairs, where
+// word is really an index and count a pair.
+func (c *checker) rangeOverPairsHint(path []ast.Node) string {
+	for _, node := range path {
+		loop, ok := node.(*ast.RangeStmt)
+		if !ok || loop.Key == nil || c.typeOf(loop.X) == nil || !c.holdsPairs(c.typeOf(loop.X)) {
+			continue
+		}
+		key := types.ExprString(loop.Key)
+		if is[*types.Slice](c.typeOf(loop.X).Underlying()) && !slices.Contains([]string{"_", "i", "j"}, key) {
+			return fmt.Sprintf("ranging over a slice makes %s an index; write for _, p := range %s, and use p.Key, p.Value", key, types.ExprString(loop.X))
+		}
+	}
+	return ""
+}
+
+// teachCommon is about the first things that newcomers to Go stumble on.
+func (c *checker) teachCommon(p *problem, path []ast.Node) {
+	mixes := func(a, b string) bool {
+		return strings.Contains(p.message, "mismatched types "+a+" and "+b) || strings.Contains(p.message, "mismatched types "+b+" and "+a)
+	}
+	inLiteral := slices.ContainsFunc(path, func(node ast.Node) bool { _, ok := node.(*ast.FuncLit); return ok })
+	switch {
+	case strings.HasPrefix(p.message, "too many return values") && c.isStatement() && !inLiteral:
+		p.message, p.hint = "this return is in no function, so it takes no value", "a bare return ends the snippet"
+	case strings.HasPrefix(p.message, "too many return values") && strings.HasSuffix(p.message, "want ()"):
+		p.hint = "declare the function's results after its parameters: func(w string) (string, int) { ... }"
+	case mixes("int", "float64"):
+		p.hint = "Go converts no number by itself: write float64(n)"
+	case mixes("string", "int") || mixes("untyped string", "int"):
+		p.hint = "strconv.Itoa makes a string of an int, and strconv.Atoi an int of a string"
+	case strings.HasPrefix(p.message, "cannot define new methods"):
+		p.hint = "only your own types can have methods; write a plain function instead"
+	case strings.HasPrefix(p.message, "missing function body"):
+		p.hint = "the opening { goes on this line"
+	}
+}
