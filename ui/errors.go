@@ -29,11 +29,14 @@ func (u *UI) Error(err error) {
 }
 
 // Note tells the user something on standard error, unless the log level is error.
-func (u *UI) Note(pos diag.Pos, message string) {
+func (u *UI) Note(pos diag.Pos, message string) { u.Warn(&diag.Error{Message: message, Pos: pos}) }
+
+// Warn is Note with all that an error can show, such as a caret and a hint.
+func (u *UI) Warn(note *diag.Error) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	if u.level >= levelWarn {
-		u.report(styled(Warning, "note: "), &diag.Error{Message: message, Pos: pos})
+		u.report(styled(Warning, "note: "), note)
 	}
 }
 

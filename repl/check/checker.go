@@ -26,7 +26,7 @@ type checker struct {
 
 	mentioned map[string]bool // true for a name that might be a package's
 	rewritten []*ast.CallExpr // innermost first
-	captured bool // the statement was a bare expression, and now defines its values
+	captured  bool            // the statement was a bare expression, and now defines its values
 
 	// Of the latest pass:
 	errors   []types.Error
@@ -121,7 +121,7 @@ func (c *checker) declareSupport(outer *types.Scope) {
 func (c *checker) finish() {
 	u := c.unit
 	for _, file := range c.files {
-		c.sources[c.fset.File(file.AST.FileStart)] = source{file, u}
+		c.sources.Store(c.fset.File(file.AST.FileStart), source{file, u})
 	}
 	c.recordImports()
 	u.Notes = c.formatNotes()
@@ -135,6 +135,9 @@ func (c *checker) finish() {
 		}
 	}
 	slices.SortFunc(u.Defined, func(a, b types.Object) int { return int(a.Pos() - b.Pos()) })
+	if last := u.Items[len(u.Items)-1]; last.Kind == snippet.Variables && len(last.Names) == 1 {
+		u.Assigned = last.Names[0]
+	}
 	c.retireMethods()
 }
 

@@ -21,7 +21,8 @@ func (s *Session) recordUses(u *Unit) {
 		if !is[*types.Signature](user.Type()) {
 			continue
 		}
-		for node := range ast.Preorder(s.sources[s.fset.File(user.Pos())].file.AST) {
+		src, _ := s.sourceAt(user.Pos())
+		for node := range ast.Preorder(src.file.AST) {
 			id, _ := node.(*ast.Ident)
 			used := u.Info.Uses[id]
 			if used == nil || used == user || used.Pkg() == nil || used.Pkg().Path() != "main" {

@@ -16,6 +16,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"sync"
 
 	"goshell/builtins"
 	"goshell/internal/diag"
@@ -34,8 +35,8 @@ type Session struct {
 	names      map[string]types.Object
 	redeclared map[string]bool
 	usedBy     map[types.Object][]types.Object // the functions that mention an object
-	sources    map[*token.File]source
-	serial     int // makes generated names unique
+	sources    sync.Map                        // of *token.File to source; a user's goroutine may be reading it
+	serial     int                             // makes generated names unique
 }
 
 // source is the origin of the positions in one token.File.
@@ -60,9 +61,12 @@ type Unit struct {
 	// last, and it must run the rest of the snippet: so deferred calls run at the
 	// snippet's end, and a return ends it.
 	Rest    *types.Func
+	Type    types.Type   // of a bare expression
 	Results []*types.Var // where Func puts the values of a bare expression
 	// ForEffect marks a bare call, other than of an action, that Go would take as a statement.
 	ForEffect bool
+	// Assigned is the name of the one variable that the unit declares or assigns to, if so.
+	Assigned string
 
 	extensions []*extension
 }
@@ -74,7 +78,6 @@ func NewSession(fset *token.FileSet, importer *stdlib.Importer, ops []*builtins.
 		names:      map[string]types.Object{},
 		redeclared: map[string]bool{},
 		usedBy:     map[types.Object][]types.Object{},
-		sources:    map[*token.File]source{},
 	}
 	s.ops = newCatalog(s, ops)
 	if err := s.checkPrelude(); err != nil {
@@ -150,25 +153,35 @@ func (s *Session) Prelude() *types.Package { return s.prelude.Pkg }
 // Position gives the place where the user typed what is at pos. That is nowhere
 // for the prelude and the standard library.
 func (s *Session) Position(pos token.Pos) diag.Pos {
-	src, ok := s.sources[s.fset.File(pos)]
+	src, ok := s.sourceAt(pos)
 	if !ok || src.unit == s.prelude {
 		return diag.Pos{}
 	}
 	return src.file.Position(pos)
 }
 
+func (s *Session) sourceAt(pos token.Pos) (source, bool) {
+	stored, _ := s.sources.Load(s.fset.File(pos))
+	src, ok := stored.(source)
+	return src, ok
+}
+
 // UnitAt gives the unit whose source holds pos, or nil.
-func (s *Session) UnitAt(pos token.Pos) *Unit { return s.sources[s.fset.File(pos)].unit }
+func (s *Session) UnitAt(pos token.Pos) *Unit {
+	src, _ := s.sourceAt(pos)
+	return src.unit
+}
 
 // Text gives the source between two positions of one item, as it was parsed.
 func (s *Session) Text(from, to token.Pos) string {
-	return s.sources[s.fset.File(from)].file.Text(from, to)
+	src, _ := s.sourceAt(from)
+	return src.file.Text(from, to)
 }
 
 // Decl gives the declaration of a function or method of the user's or the
 // prelude's, even a replaced one, or else nil.
 func (s *Session) Decl(fn *types.Func) *ast.FuncDecl {
-	src, ok := s.sources[s.fset.File(fn.Pos())]
+	src, ok := s.sourceAt(fn.Pos())
 	if !ok {
 		return nil
 	}
@@ -183,7 +196,7 @@ func (s *Session) itemOf(obj types.Object) (snippet.Item, bool) {
 	if obj == nil {
 		return snippet.Item{}, false
 	}
-	src, ok := s.sources[s.fset.File(obj.Pos())]
+	src, ok := s.sourceAt(obj.Pos())
 	if !ok || src.unit == s.prelude {
 		return snippet.Item{}, false
 	}

@@ -66,6 +66,7 @@ func (c *checker) captureResults() bool {
 	if tuple, ok := t.(*types.Tuple); ok {
 		count = tuple.Len()
 	}
+	c.unit.Type = types.Default(t)
 	call, _ := ast.Unparen(bare.X).(*ast.CallExpr)
 	if t == nil || count == 0 || c.prints(call) {
 		return false
@@ -132,6 +133,13 @@ func (c *checker) finishStatement() {
 	for id, obj := range u.Info.Uses {
 		if global := moved[obj]; global != nil {
 			u.Info.Uses[id] = global
+		}
+	}
+	if len(u.Defined) == 1 {
+		u.Assigned = u.Defined[0].Name()
+	} else if assign, ok := (*statement).(*ast.AssignStmt); ok && len(assign.Lhs) == 1 && !c.captured {
+		if id, ok := assign.Lhs[0].(*ast.Ident); ok && id.Name != "_" {
+			u.Assigned = id.Name
 		}
 	}
 	*statement = asAssignment(*statement)

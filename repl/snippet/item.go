@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"iter"
 	"strings"
 
 	"goshell/internal/diag"
@@ -49,14 +50,34 @@ func (it Item) Text() string { return it.prefix + it.snippet.Text[it.start:it.en
 // Position gives the place where the item starts.
 func (it Item) Position() diag.Pos { return it.snippet.Position(it.start) }
 
+// IsFunc reports whether the item declares a function or a method.
+func (it Item) IsFunc() bool { return it.Kind == Declaration && strings.HasPrefix(it.code(), "func") }
+
+// IsExpression reports whether the item is a bare expression.
+func (it Item) IsExpression() bool {
+	_, err := parser.ParseExpr(it.prefix + it.code())
+	return it.Kind == Statement && err == nil
+}
+
+// Identifiers yields the item's identifiers, in order.
+func (it Item) Identifiers() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		code := it.prefix + it.code()
+		for _, l := range lex(code) {
+			if l.token == token.IDENT && !yield(code[l.start:l.end]) {
+				return
+			}
+		}
+	}
+}
+
 // Mentions counts the item's identifiers of that name.
-func (it Item) Mentions(name string) int {
-	code, count := it.prefix+it.code(), 0
-	if !strings.Contains(code, name) {
+func (it Item) Mentions(name string) (count int) {
+	if !strings.Contains(it.prefix+it.code(), name) {
 		return 0
 	}
-	for _, l := range lex(code) {
-		if l.token == token.IDENT && code[l.start:l.end] == name {
+	for identifier := range it.Identifiers() {
+		if identifier == name {
 			count++
 		}
 	}
