@@ -18,7 +18,7 @@ const (
 // shuffle what each partition sends to which. The web UI shows it too.
 func (u *UI) Trace(t event.Trace) {
 	u.history.SetTrace(t)
-	d := traceDrawing{width: u.Width(), partial: words.IsPartial(t)}
+	d := traceDrawing{width: u.Width()}
 	for i, step := range t.Steps {
 		previous := -1
 		if i > 0 {
@@ -29,8 +29,8 @@ func (u *UI) Trace(t event.Trace) {
 		}
 		d.step(step, previous)
 	}
-	if d.partial {
-		d.add(paragraph(Warning, "This shows only a part of the data: "+ellipsis+" marks where there is more.", d.width)...)
+	if caveat := words.Caveat(t, d.partial); caveat != "" {
+		d.add(paragraph(Warning, caveat, d.width)...)
 	}
 	u.print(d.lines...)
 }
@@ -63,7 +63,7 @@ func (d *traceDrawing) step(step event.TraceStep, previous int) {
 	if len(r.Parents) > 1 || len(r.Parents) == 1 && r.Parents[0] != previous {
 		kind = join(kind, plain(", from "+words.RDDs(r.Parents)))
 	}
-	parts := []line{join(styled(Bold, r.Op), styledf(Faint, " #%d", r.ID)), kind, plain(words.Records(step.Partitions...))}
+	parts := []line{join(styled(Bold, r.Op), styledf(Faint, " #%d", r.ID)), kind, plain(words.Records(step))}
 	if r.Type != "" {
 		parts = append(parts, styled(Type, r.Type))
 	}
@@ -71,7 +71,7 @@ func (d *traceDrawing) step(step event.TraceStep, previous int) {
 		parts = append(parts, styled(Faint, r.Pos.String()))
 	}
 	d.heading(marker, parts...)
-	d.boxes(len(step.Partitions), max(r.Partitions, len(step.Partitions)), widestRecord(step.Partitions), "",
+	d.boxes(len(step.Partitions), r.Partitions, widestRecord(step.Partitions), "",
 		func(i, room int) []line { return d.records(step.Partitions[i], Plain, room, mostTracedLines) })
 }
 
@@ -81,9 +81,10 @@ func (d *traceDrawing) shuffle(t event.Trace, s event.TraceShuffle, reader event
 	if !followsParent {
 		title = join(title, styledf(Warning, " of #%d", s.Parent))
 	}
-	d.heading(styled(Warning, "▼ "), title, plain(words.Shuffle(t, s)))
+	d.heading(styled(Warning, "▼ "), title, plain(words.Shuffle(t, s, reader)))
+	parent, _ := words.Step(t, s.Parent)
 	labelWidth := TextWidth(fmt.Sprintf("to %d: ", max(reader.Partitions-1, 0)))
-	d.boxes(len(s.Sent), len(s.Sent), labelWidth+widestRecord(slices.Concat(s.Sent...)), " sends", func(from, room int) []line {
+	d.boxes(len(s.Sent), parent.RDD.Partitions, labelWidth+widestRecord(slices.Concat(s.Sent...)), " sends", func(from, room int) []line {
 		var lines []line
 		shown := 0
 		for to, run := range s.Sent[from] {
@@ -97,6 +98,9 @@ func (d *traceDrawing) shuffle(t event.Trace, s event.TraceShuffle, reader event
 			style := partitionStyle(to)
 			label := styledf(style, "to %d: ", to).left(labelWidth)
 			lines = append(lines, hang(label, d.records(run, style, room-labelWidth, mostSentLines))...)
+		}
+		if len(s.Sent[from]) < reader.Partitions {
+			return append(lines, styled(Faint, ellipsis))
 		}
 		if lines == nil {
 			return []line{styled(Faint, "nothing")}
@@ -165,7 +169,7 @@ func (d *traceDrawing) boxes(known, total, wanted int, suffix string, content fu
 		}
 		d.add(row...)
 	}
-	if n < total {
+	if total = max(total, known); n < total {
 		d.add(rest(total-n, "partition"))
 		d.partial = true
 	}

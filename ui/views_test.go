@@ -49,7 +49,19 @@ func TestTracePartial(t *testing.T) {
 		step.Partitions[0].Records = append(step.Partitions[0].Records, fmt.Sprint(i))
 	}
 	step.Partitions[1] = event.TracePartition{Records: []string{"世界🙂", "\x1b[2J"}, More: true}
-	golden(t, 20, func(u *UI) { u.Trace(event.Trace{Steps: []event.TraceStep{step}}) })
+	golden(t, 20, func(u *UI) { u.Trace(event.Trace{Partial: true, Steps: []event.TraceStep{step}}) })
+}
+
+func TestTraceCountsAreLowerBoundsWhenPartitionsAreLeftOut(t *testing.T) {
+	trace := fixture.Trace(true)
+	trace.Steps = trace.Steps[2:]
+	trace.Steps[0].RDD.Partitions = 50
+	got := onTerminal(200, func(u *UI) { u.Trace(trace) })
+	for _, want := range []string{"8+ records", "leaves 6+ records to send", "… 48 more partitions", "only a part", "last 2 steps"} {
+		if !strings.Contains(got, want) {
+			t.Errorf("no %q in:\n%s", want, got)
+		}
+	}
 }
 
 func TestPartitions(t *testing.T) {

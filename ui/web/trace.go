@@ -21,7 +21,7 @@ type traceView struct {
 	Frame          frame
 	Steps          []stepLink
 	Previous, Next int // frame numbers, from 1; 0 for none
-	Partial        bool
+	Caveat         string
 }
 
 type stepLink struct {
@@ -75,7 +75,7 @@ func drawTrace(t event.Trace, number int) *traceView {
 		return nil
 	}
 	number = min(max(number, 1), len(frames))
-	view := &traceView{Frame: frames[number-1], Previous: number - 1, Next: (number + 1) % (len(frames) + 1), Partial: words.IsPartial(t)}
+	view := &traceView{Frame: frames[number-1], Previous: number - 1, Next: (number + 1) % (len(frames) + 1), Caveat: words.Caveat(t, false)}
 	for i, f := range frames {
 		view.Steps = append(view.Steps, stepLink{i + 1, f.Name, f.Wide, i+1 == number})
 	}
@@ -92,14 +92,14 @@ func framesOf(t event.Trace, step event.TraceStep) []frame {
 		}
 	}
 	for _, s := range step.Shuffles {
-		sent, received, arrows := shuffleRows(s, step.RDD.Partitions)
+		sent, received, arrows := shuffleRows(t, s, step.RDD)
 		prepare := frame{
 			Name: "address", RDD: step.RDD, Wide: true, Above: parentRows(t, s.Parent), Arrows: straightDown(sent), Below: sent,
-			Caption: "Each record is given the partition that it will go to. There is " + words.Shuffle(t, s) + ".",
+			Caption: "Each record is given the partition that it will go to. There is " + words.Shuffle(t, s, step.RDD) + ".",
 		}
 		if s.Combined {
 			prepare.Name = "combine"
-			prepare.Caption = "Within each partition, records with the same key are merged: a " + words.Shuffle(t, s) + "."
+			prepare.Caption = "Within each partition, records with the same key are merged: a " + words.Shuffle(t, s, step.RDD) + "."
 		}
 		frames = append(frames, prepare, frame{
 			Name: "shuffle", RDD: step.RDD, Wide: true, Above: []row{sent}, Arrows: arrows, Below: received,
@@ -128,8 +128,8 @@ func framesOf(t event.Trace, step event.TraceStep) []frame {
 func (r row) size() int { return len(r.Boxes) + r.Hidden }
 
 func parentRows(t event.Trace, id int) []row {
-	if i := slices.IndexFunc(t.Steps, func(s event.TraceStep) bool { return s.RDD.ID == id }); i >= 0 {
-		return []row{stepRow(t.Steps[i])}
+	if step, ok := words.Step(t, id); ok {
+		return []row{stepRow(step)}
 	}
 	return nil
 }
@@ -155,7 +155,7 @@ func (b *partitionBox) add(label string, colour int, run event.TracePartition) {
 }
 
 func stepRow(step event.TraceStep) row {
-	label := fmt.Sprintf("%s #%d: %s", step.RDD.Op, step.RDD.ID, words.Records(step.Partitions...))
+	label := fmt.Sprintf("%s #%d: %s", step.RDD.Op, step.RDD.ID, words.Records(step))
 	r := newRow(label, len(step.Partitions), step.RDD.Partitions)
 	for i := range r.Boxes {
 		r.Boxes[i].add("", uncoloured, step.Partitions[i])
@@ -165,14 +165,15 @@ func stepRow(step event.TraceStep) row {
 
 // shuffleRows gives both ends of s and the arrows between them. Records and
 // arrows have the colour of the partition that they go to.
-func shuffleRows(s event.TraceShuffle, partitions int) (sent, received row, arrows []traceArrow) {
+func shuffleRows(t event.Trace, s event.TraceShuffle, reader event.RDD) (sent, received row, arrows []traceArrow) {
 	targets := 0
 	for _, runs := range s.Sent {
 		targets = max(targets, len(runs))
 	}
-	amount := words.Records(slices.Concat(s.Sent...)...)
-	sent = newRow("To send: "+amount, len(s.Sent), 0)
-	received = newRow(fmt.Sprintf("Received from #%d: %s", s.Parent, amount), targets, partitions)
+	amount := words.Sent(t, s, reader)
+	parent, _ := words.Step(t, s.Parent)
+	sent = newRow("To send: "+amount, len(s.Sent), parent.RDD.Partitions)
+	received = newRow(fmt.Sprintf("Received from #%d: %s", s.Parent, amount), targets, reader.Partitions)
 	for from, runs := range s.Sent {
 		for to, run := range runs {
 			if from < len(sent.Boxes) {

@@ -2,6 +2,7 @@ package words
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"goshell/engine/event"
@@ -33,55 +34,93 @@ func RDDs(ids []int) string {
 	return strings.Join(names, "")
 }
 
-// Records counts the records in runs: "6 records", or "over 20 records" if some are left out.
-func Records(runs ...event.TracePartition) string {
-	n, more := tally(runs)
+// amount is a number of traced records, which is a lower bound if some are left out.
+type amount struct {
+	n    int
+	more bool
+}
+
+func (a amount) String() string {
 	switch {
-	case more && n == 0:
-		return "some records"
-	case more:
-		return "over " + Count(n, "record")
+	case a.more && a.n == 0:
+		return "records not shown"
+	case a.more:
+		return Number(a.n) + "+ records"
 	}
-	return Count(n, "record")
+	return Count(a.n, "record")
 }
 
-func tally(runs []event.TracePartition) (n int, more bool) {
+// tally counts the records in runs, which are the first of that many partitions.
+func tally(runs []event.TracePartition, partitions int) amount {
+	a := amount{more: len(runs) < partitions}
 	for _, run := range runs {
-		n, more = n+len(run.Records), more || run.More
+		a.n, a.more = a.n+len(run.Records), a.more || run.More
 	}
-	return n, more
+	return a
 }
 
-// Shuffle says what a shuffle of t sends, and what a map-side combine saved.
-func Shuffle(t event.Trace, s event.TraceShuffle) string {
-	var sent []event.TracePartition
-	for _, from := range s.Sent {
-		sent = append(sent, from...)
+func tallyStep(step event.TraceStep) amount { return tally(step.Partitions, step.RDD.Partitions) }
+
+func tallySent(t event.Trace, s event.TraceShuffle, reader event.RDD) amount {
+	parent, _ := Step(t, s.Parent)
+	a := amount{more: len(s.Sent) < parent.RDD.Partitions}
+	for _, runs := range s.Sent {
+		from := tally(runs, reader.Partitions)
+		a.n, a.more = a.n+from.n, a.more || from.more
 	}
+	return a
+}
+
+// Step finds the step of t for the RDD with that ID.
+func Step(t event.Trace, id int) (event.TraceStep, bool) {
+	if i := slices.IndexFunc(t.Steps, func(s event.TraceStep) bool { return s.RDD.ID == id }); i >= 0 {
+		return t.Steps[i], true
+	}
+	return event.TraceStep{}, false
+}
+
+// Records counts the records of step: "6 records", or "20+ records" if some are left out.
+func Records(step event.TraceStep) string { return tallyStep(step).String() }
+
+// Sent counts the records that a shuffle of t sends to reader.
+func Sent(t event.Trace, s event.TraceShuffle, reader event.RDD) string {
+	return tallySent(t, s, reader).String()
+}
+
+// Shuffle says what a shuffle of t sends to reader, and what a map-side combine saved.
+func Shuffle(t event.Trace, s event.TraceShuffle, reader event.RDD) string {
+	sent := tallySent(t, s, reader)
 	if !s.Combined {
-		return "no map-side combine, so every record is sent: " + Records(sent...)
+		return "no map-side combine, so all are sent: " + sent.String()
 	}
-	for _, step := range t.Steps {
-		if before, more := tally(step.Partitions); step.RDD.ID == s.Parent && !more {
-			return fmt.Sprintf("map-side combine first, so %s to send instead of %s", Records(sent...), Number(before))
-		}
+	if parent, ok := Step(t, s.Parent); ok && !sent.more && !tallyStep(parent).more {
+		return fmt.Sprintf("map-side combine first, so %s to send instead of %s", sent, Number(tallyStep(parent).n))
 	}
-	return "map-side combine first, which leaves " + Records(sent...) + " to send"
+	return fmt.Sprintf("map-side combine first, which leaves %s to send", sent)
 }
 
-// IsPartial reports whether t leaves out any records or partitions.
-func IsPartial(t event.Trace) bool {
+// Caveat says what t leaves out, or "" if nothing. If clipped, its drawing left out more.
+func Caveat(t event.Trace, clipped bool) string {
+	earlier := false
 	for _, step := range t.Steps {
-		if _, more := tally(step.Partitions); more || len(step.Partitions) < step.RDD.Partitions {
-			return true
-		}
+		clipped = clipped || tallyStep(step).more
 		for _, s := range step.Shuffles {
-			for _, from := range s.Sent {
-				if _, more := tally(from); more {
-					return true
-				}
-			}
+			clipped = clipped || tallySent(t, s, step.RDD).more
+		}
+		for _, id := range step.RDD.Parents {
+			_, known := Step(t, id)
+			earlier = earlier || !known
 		}
 	}
-	return false
+	var caveats []string
+	if t.Partial {
+		caveats = append(caveats, "The data is large, so only the start of it was traced: totals are of that part.")
+	}
+	if clipped {
+		caveats = append(caveats, "This shows only a part of the records: … marks where there are more.")
+	}
+	if earlier {
+		caveats = append(caveats, "Only the last "+Count(len(t.Steps), "step")+" are shown.")
+	}
+	return strings.Join(caveats, " ")
 }
