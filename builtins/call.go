@@ -106,7 +106,11 @@ func (c *Call) function(name string) *codegen.Kernel {
 	if c.Args[name].Data.IsNil() {
 		c.fail("was given a nil function")
 	}
-	return must(c.Lifter.Lift(c.Args[name], c.Pos))
+	kernel := must(c.Lifter.Lift(c.Args[name], c.Pos))
+	for _, note := range kernel.Notes {
+		c.Engine.Emit(note)
+	}
+	return kernel
 }
 
 // constant copies an argument for tasks.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"go/types"
 
+	"goshell/engine/event"
 	"goshell/engine/task/record"
 )
 
@@ -16,7 +17,6 @@ type Kernel struct {
 	Value     Code   // the function, as an expression
 	Decls     Code   // package-level constants, functions and methods
 	Funcs     []Code // the func values that its Variables may hold, by index
-	Setup     Code   // statements that run at the start of each task
 
 	Variables    []Variable
 	Accumulators []Accumulator
@@ -28,9 +28,11 @@ type Kernel struct {
 	Std string
 	// Needs fail if something that it uses has been destroyed.
 	Needs []func() error
+	// Notes are for the user who has just passed it.
+	Notes []event.Note
 }
 
-// Runtime names the *task.Segment in a kernel's Value, Funcs and Setup.
+// Runtime names the *task.Segment in a kernel's Value and Funcs.
 const Runtime = "_s"
 
 // Variable is a package-level variable that each task fills from Data.

@@ -185,14 +185,6 @@ func receiver(method *types.Func) *types.Named {
 
 func forwarder(versions []version) Code {
 	sig := versions[0].Func.Signature()
-	var args []Code
-	for i := range sig.Params().Len() {
-		args = append(args, Write("_p", i))
-	}
-	call := List(args)
-	if sig.Variadic() {
-		call.Add("...")
-	}
 	code := Write("func (_r ", spell(sig.Recv().Type()), ") ", versions[0].Name, spellSignature(sig), " {\nswitch _current {\n")
 	for i, v := range versions {
 		if i == 0 {
@@ -200,10 +192,7 @@ func forwarder(versions []version) Code {
 		} else {
 			code.Line("case ", v.kernel, ":")
 		}
-		if sig.Results().Len() > 0 {
-			code.Add("return ")
-		}
-		code.Line("_r.", v.target, "(", call, ")")
+		code.Line(passOn(sig, 0, Write("_r.", v.target)))
 	}
 	return Write(code, "}\n}\n")
 }

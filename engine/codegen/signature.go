@@ -56,3 +56,26 @@ func (p Prelude) Arguments(sig *types.Signature, args ...Value) Code {
 	}
 	return List(codes)
 }
+
+// FirstParameter names the first parameter of the literal that Forward writes.
+const FirstParameter = "_p0"
+
+// Forward writes a func literal that passes its parameters, but for the first few, to callee.
+func Forward(sig *types.Signature, skip int, callee Code) Code {
+	return Write("func", spellSignature(sig), " { ", passOn(sig, skip, callee), " }")
+}
+
+func passOn(sig *types.Signature, skip int, callee Code) Code {
+	var args []Code
+	for i := skip; i < sig.Params().Len(); i++ {
+		args = append(args, Write("_p", i))
+	}
+	call := Write(callee, "(", List(args))
+	if sig.Variadic() {
+		call.Add("...")
+	}
+	if sig.Results().Len() > 0 {
+		return Write("return ", call, ")")
+	}
+	return Write(call, ")")
+}

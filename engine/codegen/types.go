@@ -151,14 +151,22 @@ func spellStruct(t *types.Struct) Code {
 
 // FieldName writes a field's name, which for an embedded one is its type's.
 func FieldName(field *types.Var) Code {
+	if embedded := Embedded(field); embedded != nil {
+		return Write(Bare{embedded})
+	}
+	return Write(field.Name())
+}
+
+// Embedded gives the user's type that a field embeds, or nil.
+func Embedded(field *types.Var) *types.TypeName {
 	t := types.Unalias(field.Type())
 	if pointer, ok := t.(*types.Pointer); ok {
 		t = types.Unalias(pointer.Elem())
 	}
 	if named, ok := t.(*types.Named); ok && field.Embedded() && IsUsers(named.Obj()) {
-		return Write(Bare{named.Obj()})
+		return named.Obj()
 	}
-	return Write(field.Name())
+	return nil
 }
 
 // embedsAlias reports whether a field embeds an alias of a type without a name, such as `any`.

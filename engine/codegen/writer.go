@@ -62,7 +62,7 @@ func (w *Writer) load(k *Kernel) int {
 	}
 	n := len(w.segment.Kernels)
 	w.segment.Kernels = append(w.segment.Kernels, k)
-	decls, setup := Write(k.Decls), Write(k.Setup)
+	decls, setup := Write(k.Decls), Write()
 	var addresses []Code
 	for _, v := range k.Variables {
 		decls.Line("var ", v.Name, " ", v.Type)

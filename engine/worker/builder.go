@@ -160,6 +160,8 @@ func (b *Builder) findToolchain() (*toolchain, error) {
 		return nil, err
 	}
 	t := &toolchain{command: command, flags: []string{"build", "-ldflags=-s -w", "-buildvcs=false", "-pgo=off"}}
+	// The interpreter rounds each product, so the compiler must not fuse it with an addition.
+	t.flags = append(t.flags, "-gcflags=-d=fmahash=qn")
 	t.environ = []string{
 		"GOFLAGS=-mod=mod", "GOWORK=off", "GOPROXY=off", "GOTOOLCHAIN=local", "GO111MODULE=on", "CGO_ENABLED=0",
 		"GOOS=" + b.target.OS, "GOARCH=" + b.target.Arch, "GOAMD64=v1",
