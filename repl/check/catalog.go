@@ -77,7 +77,7 @@ func (c *catalog) formsOf(op *builtins.Op) []*form {
 // names here: builtins.Satisfies gives them their meaning.
 func (c *catalog) read(text string) (*types.Signature, error) {
 	const constraints = "type (data interface{comparable}; key data; ordered data; number data)"
-	source := "package main;" + constraints + ";func op" + strings.ReplaceAll(text, "?", optionalMark)
+	source := "package main;" + constraints + ";func op" + strings.ReplaceAll(text, "?", optionalMark) + "{}"
 	tree, err := parser.ParseFile(c.session.fset, "", source, parser.SkipObjectResolution)
 	if err != nil {
 		return nil, err

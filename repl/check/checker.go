@@ -175,3 +175,26 @@ func (c *checker) nodes(visit func(ast.Node) bool) {
 		ast.Inspect(tree, visit)
 	}
 }
+
+// pathTo gives the nodes that hold pos, innermost first. Generated names have
+// made-up extents, but they come before what the user typed in their place.
+func (c *checker) pathTo(pos token.Pos) (path []ast.Node) {
+	file := c.fileAt(pos)
+	if file == nil {
+		return nil
+	}
+	var found ast.Node
+	for node := range ast.Preorder(file.AST) {
+		if node.Pos() <= pos && pos < node.End() {
+			found = node
+		}
+	}
+	ast.PreorderStack(file.AST, nil, func(node ast.Node, stack []ast.Node) bool {
+		if node == found {
+			path = append(slices.Clone(stack), node)
+		}
+		return path == nil
+	})
+	slices.Reverse(path)
+	return path
+}

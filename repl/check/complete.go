@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/tools/go/ast/astutil"
 	"golang.org/x/tools/go/types/typeutil"
 
 	"goshell/internal/stdlib"
@@ -42,8 +41,7 @@ func (s *Session) Candidates(item snippet.Item) []Candidate {
 		return nil
 	}
 	c.settle()
-	enclosing, _ := astutil.PathEnclosingInterval(c.trees[0], cursor.Pos(), cursor.End())
-	selector, ok := enclosing[min(1, len(enclosing)-1)].(*ast.SelectorExpr)
+	selector, ok := c.pathTo(cursor.Pos())[1].(*ast.SelectorExpr)
 	if !ok || selector.Sel != cursor {
 		return c.visible(cursor.Pos())
 	}

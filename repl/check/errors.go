@@ -87,7 +87,7 @@ func (c *checker) privateFields() []*problem {
 	var problems []*problem
 	for id, obj := range c.unit.Info.Uses {
 		if !c.inPrelude && obj.Pkg() == c.Prelude() && !obj.Exported() && obj.Parent() == nil {
-			problems = append(problems, c.problem(id, "there is no field or method %s here", id.Name))
+			problems = append(problems, c.problem(id, "the field %s is private to goshell", id.Name))
 		}
 	}
 	return problems

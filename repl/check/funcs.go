@@ -6,6 +6,8 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+
+	"goshell/engine/codegen"
 )
 
 // fitFunc fits a function of type t to the one that an operation wants, by the
@@ -20,7 +22,8 @@ func (c *checker) fitFunc(b bindings, want *types.Signature, t types.Type) *type
 		if sig.TypeParams().Len() > 0 {
 			instance = c.infer(b, sig, inputs)
 		}
-		if instance != nil && b.try(func(b bindings) bool {
+		spreadIntoVariadic := sig.Variadic() && len(inputs) > want.Params().Len() && len(inputs) != sig.Params().Len()-1
+		if instance != nil && !spreadIntoVariadic && b.try(func(b bindings) bool {
 			return fitInputs(b, inputs, instance) && c.fitResults(b, want, instance)
 		}) {
 			return instance
@@ -84,21 +87,13 @@ func (c *checker) fitResults(b bindings, want, sig *types.Signature) bool {
 // dataResult gives what a function yields as data: its result, or the pair of
 // its two, not counting a last error. It is nil if there is no such thing.
 func (c *checker) dataResult(sig *types.Signature) types.Type {
-	switch results := dataResults(sig); len(results) {
+	switch results, _ := codegen.Results(sig); len(results) {
 	case 1:
 		return results[0]
 	case 2:
 		return instantiate(c.Prelude().Scope().Lookup("Pair").Type(), results...)
 	}
 	return nil
-}
-
-func dataResults(sig *types.Signature) []types.Type {
-	results := parts(sig.Results())
-	if n := len(results); n > 0 && types.Identical(results[n-1], errorType()) {
-		return results[:n-1]
-	}
-	return results
 }
 
 // infer instantiates a generic function for arguments of these types, by having

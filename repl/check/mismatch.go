@@ -1,14 +1,13 @@
 package check
 
 import (
-	"errors"
 	"fmt"
 	"go/ast"
 	"go/types"
 	"slices"
 	"strings"
 
-	"goshell/internal/diag"
+	"goshell/engine/codegen"
 	"goshell/ui"
 	"goshell/ui/words"
 )
@@ -63,6 +62,9 @@ func (m *match) wrongCount() *problem {
 	} else if len(others) > 0 {
 		need = "at least " + need
 	}
+	if len(ofKind(m.ops.formsOf(m.form.op), m.site.receiver)) > 1 {
+		return m.problem(m.site.selector.Sel, "%s cannot take %s", m.opName(), words.Count(got, "argument")).withHint("%s", usageHint+m.usage())
+	}
 	return m.problem(at, "%s takes %s, and got %d", m.opName(), need, got).withHint("%s", usageHint+m.usage())
 }
 
@@ -93,7 +95,7 @@ func (m *match) wrongArgument(i int, param *types.Var) *problem {
 	case m.IsRDD(want) && is[*types.Slice](arg.t.Underlying()):
 		return p.withHint("make an RDD of it with sc.Parallelize")
 	case is[*types.Slice](want) && is[*types.Array](arg.t.Underlying()):
-		return p.withHint("slice the array: %s[:]", types.ExprString(arg.expr))
+		return p.withHint("an array has its length in its type; write [] for a slice, or slice the array with [:]")
 	case hasInfo(want, types.IsNumeric) && hasInfo(arg.t, types.IsNumeric) && arg.value == nil:
 		return p.withHint("convert it: %s(%s)", need, types.ExprString(arg.expr))
 	}
@@ -143,6 +145,8 @@ func (m *match) wrongFunc(arg argument, want *types.Signature) *problem {
 	if !isFunc {
 		if call, ok := arg.expr.(*ast.CallExpr); ok && len(call.Args) == 0 {
 			p.hint = "pass the function itself, without calling it: " + types.ExprString(call.Fun)
+		} else if ok {
+			p.hint = "this calls " + types.ExprString(call.Fun) + " at once; to call it for each element, wrap the call in a function literal"
 		}
 		return p
 	}
@@ -176,7 +180,11 @@ func (m *match) inputsHint(inputs []types.Type) string {
 }
 
 func (m *match) resultsHint(want, got *types.Signature) string {
-	wanted, results := want.Results().At(0).Type(), dataResults(got)
+	if want.Results().Len() == 0 {
+		return ""
+	}
+	wanted := want.Results().At(0).Type()
+	results, _ := codegen.Results(got)
 	switch {
 	case len(results) == 0 && m.opName() == "Map":
 		return "declare the function's result after its parameters; to run one only for its effect, use Foreach"
@@ -193,18 +201,27 @@ func (m *match) resultsHint(want, got *types.Signature) string {
 }
 
 func (m *match) unsatisfied(b bound, err error) *problem {
-	p := &problem{pos: m.site.selector.Sel.Pos()}
-	p.message, p.hint = explainUnsatisfied(m.opName(), err)
-	if p.hint == "" && b.constraint == "number" && m.holdsPairs(m.site.receiver) && m.isPair(b.t) {
-		p.hint = "take the numbers out of the pairs first, with Values()"
+	p := m.problem(m.site.selector.Sel, "%s: %v", m.opName(), err)
+	if b.constraint == "number" && m.isPair(b.t) {
+		p.hint = "Values() gives the second halves of the pairs"
 	}
 	return p
 }
 
-func explainUnsatisfied(op string, err error) (message, hint string) {
-	var taught *diag.Error
-	if errors.As(err, &taught) {
-		hint = taught.Hint
+// notAValue is about an argument such as max or float64, which other languages would take as a function.
+func (c *checker) notAValue(arg ast.Expr, mode types.TypeAndValue) *problem {
+	name := types.ExprString(arg)
+	if mode.IsType() {
+		return c.problem(arg, "%s is a type, not a value", name).withHint("to convert, wrap it in a function: func(x int) %s { return %[1]s(x) }", name)
 	}
-	return op + ": " + err.Error(), hint
+	p := c.problem(arg, "%s is built into Go, and cannot be passed as a function", name)
+	switch name {
+	case "min", "max":
+		return p.withHint("wrap it in one: func(a, b int) int { return %s(a, b) }", name)
+	case "len":
+		return p.withHint("wrap it in one: func(s string) int { return len(s) }")
+	case "print", "println":
+		return p.withHint("use fmt.Println")
+	}
+	return p
 }

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/tools/go/ast/astutil"
-
 	"goshell/internal/diag"
 	"goshell/ui"
 	"goshell/ui/words"
@@ -83,9 +81,8 @@ func (c *checker) formatNotes() (notes []*diag.Error) {
 	c.nodes(func(node ast.Node) bool {
 		call, _ := node.(*ast.CallExpr)
 		if p := c.formatProblem(call); p != nil {
-			path, _ := astutil.PathEnclosingInterval(c.fileAt(call.Pos()).AST, call.Lparen, call.Lparen)
 			if p.hint == "" {
-				p.hint = c.rangeOverPairsHint(path)
+				p.hint = c.rangeOverPairsHint(c.pathTo(call.Pos()))
 			}
 			notes = append(notes, &diag.Error{Message: c.asTyped(p.message), Hint: c.asTyped(p.hint), Pos: c.position(p.pos), Caret: true})
 		}

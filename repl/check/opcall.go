@@ -36,8 +36,7 @@ func (call *OpCall) Verify(instance *types.Signature) error {
 	known.unify(generic.Results(), instance.Results())
 	for _, b := range call.deferred {
 		if err := builtins.Satisfies(b.constraint, known.apply(b.t)); err != nil {
-			message, hint := explainUnsatisfied(call.Op.Name, err)
-			return &diag.Error{Message: message, Hint: hint, Pos: call.Pos, Caret: true}
+			return diag.Errorf(call.Pos, "%s: %v", call.Op.Name, err)
 		}
 	}
 	return nil

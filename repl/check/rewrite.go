@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ast/astutil"
 )
@@ -30,6 +31,8 @@ func (c *checker) rewriteOperations() (changed bool) {
 			switch node := cursor.Node().(type) {
 			case *ast.CallExpr:
 				changed = c.rewriteCall(node) || changed
+			case *ast.CompositeLit:
+				changed = c.addKeys(node) || changed
 			case *ast.SelectorExpr:
 				if !called[node] {
 					changed = c.rewriteSelector(node, cursor) || changed
@@ -121,6 +124,10 @@ func (c *checker) rewriteCall(call *ast.CallExpr) bool {
 	s := &site{selector: selector, receiver: receiver, typeArgs: typeArgs, spread: call.Ellipsis.IsValid()}
 	for _, arg := range call.Args {
 		t := c.typeOf(arg)
+		if mode := c.unit.Info.Types[arg]; mode.IsBuiltin() || mode.IsType() {
+			c.unresolved[selector.Sel.Pos()] = c.notAValue(arg, mode)
+			return false
+		}
 		if t == nil {
 			return false
 		}
@@ -153,4 +160,45 @@ func (m *match) rewrite(call *ast.CallExpr) {
 		call.Fun = &ast.IndexListExpr{X: call.Fun, Lbrack: selector.End(), Indices: m.site.typeArgs, Rbrack: call.Lparen - 1}
 	}
 	call.Args = append([]ast.Expr{selector.X}, call.Args...)
+}
+
+// addKeys names the fields in a literal such as point{1, 2}. Without keys,
+// go/types refuses the unexported fields of an earlier unit's struct.
+func (c *checker) addKeys(literal *ast.CompositeLit) bool {
+	t := c.typeOf(literal)
+	if t == nil || len(literal.Elts) == 0 || slices.ContainsFunc(literal.Elts, isKeyed) {
+		return false
+	}
+	if pointer, ok := core(t).(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	structure, ok := core(t).(*types.Struct)
+	if !ok {
+		return false
+	}
+	fields := slices.Collect(structure.Fields())
+	if !slices.ContainsFunc(fields, func(field *types.Var) bool {
+		return !field.Exported() && field.Pkg() != c.unit.Pkg && field.Pkg().Path() == "main"
+	}) {
+		return false
+	}
+	if len(fields) != len(literal.Elts) { // leave only the error that says so
+		c.errors = slices.DeleteFunc(c.errors, func(e types.Error) bool {
+			return literal.Pos() <= e.Pos && e.Pos < literal.End() && strings.HasPrefix(e.Msg, "implicit assignment")
+		})
+		return false
+	}
+	var keyed []ast.Expr
+	for i, value := range literal.Elts {
+		if name := fields[i].Name(); name != "_" || c.unit.Info.Types[value].Value == nil {
+			keyed = append(keyed, &ast.KeyValueExpr{Key: &ast.Ident{NamePos: value.Pos(), Name: name}, Colon: value.Pos(), Value: value})
+		}
+	}
+	literal.Elts = keyed
+	return true
+}
+
+func isKeyed(element ast.Expr) bool {
+	_, ok := element.(*ast.KeyValueExpr)
+	return ok
 }

@@ -8,23 +8,21 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/tools/go/ast/astutil"
-
 	"goshell/internal/stdlib"
 	"goshell/ui"
 )
 
 // teach rewords an error of go/types, or adds a hint, where its cause can be guessed.
 func (c *checker) teach(p *problem) {
-	file := c.fileAt(p.pos)
-	if file == nil {
+	path := c.pathTo(p.pos)
+	if len(path) < 2 {
 		return
 	}
-	path, _ := astutil.PathEnclosingInterval(file.AST, p.pos, p.pos)
+	c.teachRedeclaredType(p, path)
 	for _, teacher := range []func(*problem, []ast.Node){
-		c.teachMember, c.teachName, c.teachRDDAsValue, c.teachBuiltinAsValue, c.teachRedeclaredType, c.teachRangeOverPairs, c.teachCommon,
+		c.teachMember, c.teachName, c.teachRDDAsValue, c.teachRangeOverPairs, c.teachCommon,
 	} {
-		if p.hint == "" && len(path) > 1 {
+		if p.hint == "" {
 			teacher(p, path)
 		}
 	}
@@ -44,6 +42,9 @@ func (c *checker) teachMember(p *problem, path []ast.Node) {
 	}
 	t := c.lacking(selector)
 	if t == nil {
+		if pkg := c.Package(types.ExprString(selector.X) + "s"); pkg != nil && pkg.Scope().Lookup(word) != nil {
+			p.hint = didYouMean(pkg.Name() + "." + word)
+		}
 		return
 	}
 	what := "field or method"
@@ -174,6 +175,9 @@ func (c *checker) teachName(p *problem, path []ast.Node) {
 		}
 		p.hint = didYouMean(nearest(id.Name, names))
 	}
+	if p.hint == "" && isOnlyType(path[1], id) {
+		p.hint = fmt.Sprintf("if %s is a parameter, it needs a type: func(%[1]s string)", id.Name)
+	}
 	if forms := c.ops.find(id.Name, false); p.hint == "" && len(forms) > 0 && isCalled(path) {
 		receiver := "rdd"
 		if c.isContext(forms[0].receiver()) {
@@ -181,6 +185,12 @@ func (c *checker) teachName(p *problem, path []ast.Node) {
 		}
 		p.hint = fmt.Sprintf("an operation follows a dot: %s.%s(...)", receiver, forms[0].op.Name)
 	}
+}
+
+// isOnlyType reports whether id is all that there is of a parameter.
+func isOnlyType(parent ast.Node, id *ast.Ident) bool {
+	field, ok := parent.(*ast.Field)
+	return ok && field.Names == nil && field.Type == id && !id.IsExported()
 }
 
 func assignsTo(parent ast.Node, id *ast.Ident) bool {
@@ -213,22 +223,6 @@ func (c *checker) teachRDDAsValue(p *problem, _ []ast.Node) {
 		p.hint = "add to an accumulator with Add(x), and read it with Value()"
 	case strings.Contains(p.message, "type main.Broadcast[") || strings.Contains(p.message, "types main.Broadcast["):
 		p.hint = "a broadcast's value is its Value()"
-	}
-}
-
-// teachBuiltinAsValue is about Reduce(max) and Map(len).
-func (c *checker) teachBuiltinAsValue(p *problem, path []ast.Node) {
-	id, ok := path[0].(*ast.Ident)
-	if !ok || !strings.HasSuffix(p.message, "must be called") {
-		return
-	}
-	switch id.Name {
-	case "min", "max":
-		p.hint = fmt.Sprintf("wrap it in a function: func(a, b int) int { return %s(a, b) }", id.Name)
-	case "len":
-		p.hint = "wrap it in a function: func(s string) int { return len(s) }"
-	case "print", "println":
-		p.hint = "use fmt.Println"
 	}
 }
 
@@ -301,7 +295,9 @@ func (c *checker) teachCommon(p *problem, path []ast.Node) {
 		p.hint = "strconv.Itoa makes a string of an int, and strconv.Atoi an int of a string"
 	case strings.HasPrefix(p.message, "cannot define new methods"):
 		p.hint = "only your own types can have methods; write a plain function instead"
-	case strings.HasPrefix(p.message, "missing function body"):
-		p.hint = "the opening { goes on this line"
+	case strings.HasPrefix(p.message, "cannot use _ as value"):
+		p.hint = "Go has no placeholders; write a function: func(a, b int) int { return a + b }"
+	case strings.HasPrefix(p.message, "too many return values") && strings.Contains(p.message, "want (main.Pair["):
+		p.hint = "declare two results, such as (string, int); they make a pair"
 	}
 }

@@ -170,5 +170,3 @@ func hasInfo(t types.Type, info types.BasicInfo) bool {
 	basic, ok := t.Underlying().(*types.Basic)
 	return ok && basic.Info()&info != 0
 }
-
-func errorType() types.Type { return types.Universe.Lookup("error").Type() }

@@ -30,6 +30,9 @@ func (it *Item) validate(last bool) error {
 		return it.snippet.syntaxError(it.start+stray.start, fmt.Sprintf("this %s closes nothing", stray.token))
 	}
 	if err == nil {
+		if file.lacksBody() {
+			return it.snippet.missingBody(it.end, "func")
+		}
 		it.Names = file.declaredNames()
 		return nil
 	}
@@ -46,11 +49,23 @@ func (it *Item) validate(last bool) error {
 		return unfinishedError{it.snippet.syntaxError(it.start+bracket.start, fmt.Sprintf("this %s is never closed", bracket.token))}
 	case last && !lexemes[len(lexemes)-1].endsLine():
 		return unfinishedError{it.snippet.syntaxError(offset, "the input ends in the middle of a statement")}
+	case slices.Contains([]token.Token{token.IF, token.FOR, token.SWITCH}, lexemes[0].token) && lexemes[len(lexemes)-2].token != token.RBRACE:
+		return it.snippet.missingBody(offset, lexemes[0].token.String())
 	}
-	return it.snippet.syntaxError(offset, foundWrapping.ReplaceAllString(first.Msg, "found the end of the line"))
+	return it.snippet.syntaxError(offset, regexp.MustCompile(`found ('}'|'EOF'|newline)$`).ReplaceAllString(first.Msg, "found the end of the line"))
 }
 
-var foundWrapping = regexp.MustCompile(`found ('}'|'EOF'|newline)$`)
+func (f *File) lacksBody() bool {
+	return f.Item.IsFunc() && f.Body() == nil
+}
+
+func (s *Snippet) missingBody(offset int, keyword string) error {
+	err := s.syntaxError(offset, "this "+keyword+" has no body")
+	err.Hint = cmp.Or(err.Hint, braceHint)
+	return err
+}
+
+const braceHint = "the opening { goes on this line"
 
 // strayBracket finds a closing bracket that has no opening one. The parser
 // might take it for the end of the function that wraps a statement.
@@ -147,7 +162,7 @@ func explain(message string, pos diag.Pos) (reworded, hint string) {
 		}
 	}
 	if strings.Contains(message, "newline") && regexp.MustCompile(`^\s*(if|for|switch)\b`).MatchString(pos.Text) {
-		hint = "the opening { goes on this line"
+		hint = braceHint
 	}
 	return message, hint
 }

@@ -1,0 +1,101 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"strings"
+	"unicode"
+
+	"github.com/docker/go-units"
+	"github.com/spf13/pflag"
+
+	"goshell/engine"
+)
+
+// version is set for a release, with -ldflags "-X main.version=...".
+var version string
+
+const usage = `goshell is a Go shell for Spark-style RDDs.
+
+Usage:
+  goshell [options]                      start the prompt, or run piped input
+  goshell [options] FILE [ARG...]        run a script; FILE - is standard input
+  goshell [options] -e CODE [ARG...]     run CODE
+
+Options:
+%s
+Example:
+  goshell -e 'sc.TextFile("sample:two_roads.txt").FlatMap(strings.Fields).Count()'
+`
+
+// options are what the command line says.
+type options struct {
+	print    string   // the help or the version, if that is all that is wanted
+	code     []string // of each -e
+	file     string
+	args     []string // os.Args as snippets see it
+	engine   engine.Config
+	logLevel string
+	ui       string
+}
+
+// usageError is a wrong command line.
+type usageError struct{ error }
+
+func parseFlags(args []string) (*options, error) {
+	opts := &options{}
+	flags := pflag.NewFlagSet("goshell", pflag.ContinueOnError)
+	flags.SortFlags = false
+	flags.SetInterspersed(false) // what follows the script's name is the script's
+	flags.StringArrayVarP(&opts.code, "eval", "e", nil, "run `CODE`; each further -e adds a line")
+	flags.StringVar(&opts.engine.Master, "master", "", "where tasks run: `M` is local, local[N], local[*] (the default) or a Spark master's URL")
+	flags.StringVar(&opts.engine.Exec, "exec", "", "how task functions run: `MODE` is auto (the default), interpret or compile")
+	memory := flags.String("memory", "", "spill to disk past `SIZE`, such as 256m or 4g (default: half of the machine's memory)")
+	flags.StringVar(&opts.engine.LocalDir, "local-dir", "", "keep shuffles, caches and spills under `DIR` (default: in your cache folder)")
+	flags.StringVar(&opts.logLevel, "log-level", "", "`LEVEL` is error, warn, info (jobs and stages) or debug (tasks too)")
+	flags.StringVar(&opts.ui, "ui", "", "serve the web UI at `ADDR`, or off (default: at the prompt only, on loopback port 4040 or the next free one)")
+	wantVersion := flags.Bool("version", false, "print the version")
+	wantHelp := flags.BoolP("help", "h", false, "print this help")
+	if err := flags.Parse(args); err != nil {
+		return nil, usageError{explainFlag(err, flags)}
+	}
+	switch {
+	case *wantHelp:
+		opts.print = fmt.Sprintf(usage, flags.FlagUsagesWrapped(80))
+	case *wantVersion:
+		opts.print = fmt.Sprintf("goshell %s (%s, %s/%s)\n", currentVersion(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	}
+	if flags.Changed("memory") {
+		size, err := units.RAMInBytes(*memory)
+		if err != nil || size <= 0 || size < units.MiB && !strings.ContainsFunc(*memory, unicode.IsLetter) {
+			return nil, usageError{fmt.Errorf("--memory is a size with a unit, such as 256m or 4g, not %q", *memory)}
+		}
+		opts.engine.Memory = size
+	}
+	opts.args = append([]string{"goshell"}, flags.Args()...)
+	if opts.code == nil && flags.NArg() > 0 {
+		opts.file, opts.args = flags.Arg(0), flags.Args()
+		if opts.file == "" {
+			return nil, usageError{errors.New("the script's name is empty")}
+		}
+	}
+	return opts, nil
+}
+
+// explainFlag rewords the error for a long option with one dash, as Go's tools take them.
+func explainFlag(err error, flags *pflag.FlagSet) error {
+	var unknown *pflag.NotExistError
+	if errors.As(err, &unknown) && flags.Lookup(unknown.GetSpecifiedShortnames()) != nil {
+		return fmt.Errorf("write --%s, with two dashes", unknown.GetSpecifiedShortnames())
+	}
+	return err
+}
+
+func currentVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" && info.Main.Version != "" {
+		return strings.Trim(info.Main.Version, "()")
+	}
+	return version
+}

@@ -1,0 +1,14 @@
+package main
+
+import (
+	"errors"
+
+	"golang.org/x/sys/windows"
+)
+
+func isBrokenPipe(err error) bool {
+	return errors.Is(err, windows.ERROR_BROKEN_PIPE) || errors.Is(err, windows.ERROR_NO_DATA)
+}
+
+// stdoutIsBroken is never asked: Windows sends no SIGPIPE.
+func stdoutIsBroken() bool { return false }
