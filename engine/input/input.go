@@ -52,7 +52,9 @@ func (r Request) options() (source.Options, error) {
 		return options, errors.New("SkipBad is for CSVFile and JSONFile; no line of text is bad")
 	}
 	var err error
-	options.Encoding, err = encodingName(r.Encoding)
+	if options.Encoding, err = encodingName(r.Encoding); err == nil && structured {
+		options.Schema, err = schemaOf(r.Element, r.Format)
+	}
 	return options, err
 }
 
@@ -107,8 +109,11 @@ func (c *Catalog) List(ctx context.Context, request Request) (*Listing, error) {
 		partitions = max(request.DefaultPartitions, 2)
 	}
 	splits := divide(listed, options, partitions)
-	if options.Format == source.Lines {
+	switch options.Format {
+	case source.Lines:
 		err = c.numberLines(ctx, splits)
+	case source.JSON:
+		err = source.CheckKeys(splits, source.Env{FS: c.files, Goshell: c.Goshell}, ctx.Err)
 	}
 	if err != nil {
 		return nil, err

@@ -65,7 +65,29 @@ func openContent(file *File, options *Options, files FS) (*content, error) {
 		c.mark = int64(len(utf8Mark))
 	}
 	c.decoded = c.compression != "" || options.Encoding != "" || starts("\xff\xfe") || starts("\xfe\xff")
+	if order := unmarkedUTF16(head); order != "" && !c.decoded && options.Format != WholeFiles {
+		closeQuietly(stored)
+		return nil, fmt.Errorf("%s looks like UTF-16 without a byte order mark; read it with Encoding(%q)", file.Name, order)
+	}
 	return c, nil
+}
+
+// unmarkedUTF16 names the encoding if every other byte of the first few is zero. Such
+// bytes are valid UTF-8, so nothing else would tell the user.
+func unmarkedUTF16(head []byte) string {
+	head = head[:min(len(head), 16)]
+	for i := 2; i < len(head); i++ {
+		if (head[i] == 0) != (head[i-2] == 0) {
+			return ""
+		}
+	}
+	switch {
+	case len(head) < 8 || (head[0] == 0) == (head[1] == 0):
+		return ""
+	case head[0] == 0:
+		return "utf-16be"
+	}
+	return "utf-16le"
 }
 
 // notText describes the files that people most often mistake for text.

@@ -9,22 +9,32 @@ import (
 // cursor gives a file's lines from some offset on, in chunks.
 type cursor struct {
 	splitter
-	name string
-	skip int // lines still to drop
-	line int // lines passed on or dropped so far
+	name  string
+	skip  int    // lines still to drop
+	again []byte // lines that were given back
+	line  int    // lines passed on or dropped so far
 }
 
 // linesFrom starts at the first line that starts at or after an offset, or
 // gives up at end. The content must not need decoding.
 func (c *content) linesFrom(start, end int64) (*cursor, error) {
+	lines := c.cursorBefore(start)
+	if start == 0 {
+		return lines, nil
+	}
+	return lines, lines.skipLine(end)
+}
+
+// cursorBefore stands on the byte before start, whose line belongs to an earlier piece.
+func (c *content) cursorBefore(start int64) *cursor {
 	offset := max(start-1, c.mark)
 	lines := newCursor(c.file.Name, c.from(offset), c.file.Size-offset)
 	if start == 0 { // the first line starts at 0, even behind a byte order mark
 		lines.mark = c.mark
-		return lines, nil
+	} else {
+		lines.offset = offset
 	}
-	lines.offset = offset
-	return lines, lines.skipLine(end)
+	return lines
 }
 
 func newCursor(name string, input io.Reader, size int64) *cursor {
@@ -35,7 +45,9 @@ func newCursor(name string, input io.Reader, size int64) *cursor {
 // cursor had passed before them.
 func (c *cursor) next(end int64) (lines []byte, first int, err error) {
 	for {
-		lines, err := c.splitter.next(end)
+		if lines, c.again = c.again, nil; lines == nil {
+			lines, err = c.splitter.next(end)
+		}
 		if err == errLongLine {
 			err = fmt.Errorf("cannot read %s: %w", c.name, err)
 		}
@@ -52,6 +64,12 @@ func (c *cursor) next(end int64) (lines []byte, first int, err error) {
 			return lines, first, nil
 		}
 	}
+}
+
+// unread gives back the lines that were read last.
+func (c *cursor) unread(lines []byte) {
+	c.again = lines
+	c.line -= countLines(lines)
 }
 
 // each visits the chunks of lines that start before end, until visit returns false.

@@ -22,7 +22,9 @@ type reader struct {
 	env     Env
 	yield   func(record.Batch)
 	decoder *decoder // started when first needed
-	noted   bool     // the user has heard of bytes that are not UTF-8
+	json    *jsonParser
+	enough  func() error // if set, it is asked after each JSON record, and an error ends reading
+	noted   bool         // the user has heard of bytes that are not UTF-8
 }
 
 func (r *reader) read(pieces []Piece) error {
@@ -46,7 +48,8 @@ type pieceReader struct {
 	piece    *Piece
 	end      int64 // lines that start here belong to the next piece
 	reported int64 // progress so far
-	before   int   // lines before the piece; -1 until they are counted
+	out      *rows
+	before   int // lines before the piece; -1 until they are counted
 }
 
 func (r *reader) readPiece(piece *Piece) error {
@@ -67,8 +70,10 @@ func (r *reader) readPiece(piece *Piece) error {
 		err = p.eachChunk(p.yieldText)
 	case r.Format == Lines:
 		err = p.eachChunk(p.yieldNumbered)
-	default:
-		err = fmt.Errorf("format %d cannot be read", r.Format)
+	case r.Format == CSV:
+		err = p.readCSV()
+	case r.Format == JSON:
+		err = p.readJSON()
 	}
 	if err == nil {
 		p.progress(piece.End)
@@ -149,11 +154,6 @@ func (p *pieceReader) locate(index int) string {
 	return fmt.Sprintf("%s line %d", p.file.Name, p.before+index+1)
 }
 
-// locator locates records that take a line each.
-func (p *pieceReader) locator(first int) func(int) string {
-	return func(i int) string { return p.locate(first + i) }
-}
-
 // checkEncoding notes a file's first bytes that are not UTF-8. Only the piece
 // that holds them speaks, so there is one note at any partition count.
 func (p *pieceReader) checkEncoding(text []byte, first int) error {
@@ -191,26 +191,22 @@ func (p *pieceReader) invalidBefore(end int64) (bool, error) {
 }
 
 func (p *pieceReader) yieldText(lines []byte, first int) error {
-	p.yield(record.Batch{Data: lines, Lines: true, Locate: p.locator(first)})
+	p.yield(record.Batch{Data: lines, Lines: true, Locate: func(i int) string { return p.locate(first + i) }})
 	return nil
 }
 
 func (p *pieceReader) yieldNumbered(lines []byte, first int) error {
 	p.before = p.piece.LinesBefore
-	out := record.Writer{Yield: func(batch record.Batch) {
-		batch.Locate = p.locator(first)
-		first += batch.Count()
-		p.yield(batch)
-	}}
+	out := p.rows()
 	name := record.AppendString(nil, p.file.Name)
-	for number := p.before + first + 1; len(lines) > 0; number++ {
+	for index := first; len(lines) > 0; index++ {
 		var line []byte
 		line, lines = cutLine(lines)
-		head := record.AppendUint(record.AppendInt(name, int64(number)), uint64(len(line)))
-		out.Add(head, line)
+		head := record.AppendUint(record.AppendInt(name, int64(p.before+index+1)), uint64(len(line)))
+		out.add(index, head, line)
 		name = head[:len(name)]
 	}
-	out.Flush()
+	out.flush()
 	return nil
 }
 

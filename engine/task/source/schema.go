@@ -1,5 +1,10 @@
 package source
 
+import (
+	"strings"
+	"unicode"
+)
+
 // Schema describes the element type of a CSV or JSON file. The first Type is
 // the element's. Types refer to each other by index, so they can be recursive.
 type Schema []Type
@@ -43,5 +48,32 @@ type Field struct {
 	Key      string // the header or key that fills it; empty if it stays zero
 	Type     int
 	Optional bool   // the input need not have it
+	Quoted   bool   // JSON holds its number or bool in a string
 	Layout   string // for time.Parse, from the tag `layout:"..."`
+	Decimal  string // "," or ".", from the tag `decimal:"..."`; digits may then be grouped
+}
+
+// likeness rates how well a header or key matches a field's key: 0 is not at
+// all, and the closest spelling wins.
+func likeness(name, key string) int {
+	switch {
+	case key == "":
+		return 0
+	case name == key:
+		return 3
+	case strings.EqualFold(name, key):
+		return 2
+	case strings.EqualFold(squeeze(name), squeeze(key)):
+		return 1
+	}
+	return 0
+}
+
+func squeeze(name string) string {
+	return strings.Map(func(c rune) rune {
+		if c == '_' || c == '-' || unicode.IsSpace(c) {
+			return -1
+		}
+		return c
+	}, name)
 }
