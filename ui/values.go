@@ -56,9 +56,13 @@ func (u *UI) Summary(name string, v interp.Value) {
 // EchoDecl prints one line about a declared function, method, type or constant,
 // on a terminal only.
 func (u *UI) EchoDecl(obj types.Object) {
-	if !u.IsTerminal() {
-		return
+	if u.IsTerminal() {
+		u.SummaryDecl(obj)
 	}
+}
+
+// SummaryDecl prints EchoDecl's line, also off a terminal.
+func (u *UI) SummaryDecl(obj types.Object) {
 	name := styled(Name, obj.Name())
 	var l line
 	switch obj := obj.(type) {

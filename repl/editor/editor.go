@@ -58,14 +58,19 @@ type Draft struct {
 
 // Editor reads snippets. It is not safe for concurrent use.
 type Editor struct {
-	config   Config
-	keyboard keyboard
+	config    Config
+	keyboard  keyboard
+	keptDraft bool
 }
 
 // New makes an Editor. It leaves the terminal alone until Read.
 func New(config Config) *Editor {
 	return &Editor{config: config, keyboard: keyboard{terminal: config.Terminal}}
 }
+
+// KeptDraft reports whether the last snippet read grew out of its Draft: the
+// input was never emptied, or replaced from the history, on the way.
+func (e *Editor) KeptDraft() bool { return e.keptDraft }
 
 // Read gives the next finished snippet. Its error is io.EOF for Ctrl-D, and
 // ErrInterrupt for Ctrl-C or the end of ctx; after the latter, call Read again
@@ -95,6 +100,7 @@ func (e *Editor) Read(ctx context.Context, draft Draft) (text string, err error)
 			return "", err
 		case ed.accepted:
 			ed.screen.finish(ed.view(), "")
+			e.keptDraft = !ed.emptied && ed.recall.at == len(ed.recall.entries)
 			return ed.buffer.text(), nil
 		case !e.keyboard.waiting():
 			ed.draw()
@@ -112,6 +118,7 @@ type edit struct {
 	search   *search // nil outside Ctrl-R
 	note     string
 	touched  bool // a key has been pressed
+	emptied  bool // the draft is gone
 	accepted bool
 }
 
@@ -161,6 +168,7 @@ func (ed *edit) press(k key) error {
 		ed.buffer.set("", 0)
 	}
 	ed.note, ed.touched = "", true
+	ed.emptied = ed.emptied || ed.buffer.text() == ""
 	browsing := ed.recall.browsing
 	ed.recall.browsing = false
 	switch k.code {

@@ -78,7 +78,7 @@ func (ed *edit) pressInSearch(k key) bool {
 		s.query += text
 		s.find(s.at, "", ed.buffer)
 		if entered {
-			ed.search = nil
+			ed.search, ed.emptied = nil, true
 			ed.enter()
 		}
 	case keyBackspace:
@@ -91,7 +91,7 @@ func (ed *edit) pressInSearch(k key) bool {
 		ed.buffer.set(s.original, len(s.original))
 		ed.search = nil
 	default:
-		ed.search = nil
+		ed.search, ed.emptied = nil, true
 		return k.code == keyTab
 	}
 	return true

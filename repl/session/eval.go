@@ -121,7 +121,10 @@ func (e *evaluation) step() error {
 		if e.Command == nil {
 			return diag.Errorf(it.Position(), "a :command cannot be used here")
 		}
-		return e.Command(e.ctx, it.Text(), it.Position())
+		err := e.Command(e.ctx, it.Text(), it.Position())
+		e.entry = e.newEntry("") // what follows goes after all that the command ran
+		e.entry.whole = false
+		return err
 	case snippet.Import:
 		e.items = e.items[1:]
 		err := e.checker.Import(it)

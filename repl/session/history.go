@@ -34,6 +34,14 @@ func (e *entry) add(it snippet.Item, results []*types.Var) {
 	e.steps = append(e.steps, added)
 }
 
+// Record adds a command that has run to what Script replays.
+func (s *Session) Record(command string) {
+	parsed, err := snippet.Parse("", command)
+	if err == nil && len(parsed.Items) == 1 {
+		s.newEntry(command).add(parsed.Items[0], nil)
+	}
+}
+
 // Script gives a script that replays all that has run without an error. A resN
 // that was used becomes an ordinary variable, as a script numbers its own.
 func (s *Session) Script() string {

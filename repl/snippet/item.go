@@ -63,6 +63,9 @@ func (it Item) IsExpression() bool {
 func (it Item) Identifiers() iter.Seq[string] {
 	return func(yield func(string) bool) {
 		code := it.prefix + it.code()
+		if it.Kind == Command {
+			code = it.Text()
+		}
 		for _, l := range lex(code) {
 			if l.token == token.IDENT && !yield(code[l.start:l.end]) {
 				return

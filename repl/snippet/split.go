@@ -2,6 +2,7 @@ package snippet
 
 import (
 	"go/token"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -97,7 +98,7 @@ func (s *Snippet) takeCommands() (code string, commands []Item) {
 		if tok != token.COLON || depth != 0 || !startsLine(s.Text, start) {
 			continue
 		}
-		line, _, _ := strings.Cut(s.Text[start:], "\n")
+		line := commandAt(s.Text[start:])
 		done = start + len(line)
 		commands = append(commands, Item{Kind: Command, snippet: s, start: start, end: done})
 		copy(blanked[start:], strings.Repeat(" ", len(line)))
@@ -106,6 +107,25 @@ func (s *Snippet) takeCommands() (code string, commands []Item) {
 		}
 	}
 	return string(blanked), commands
+}
+
+// goCommand matches the name of a command that takes Go, and so may go on over several lines.
+var goCommand = regexp.MustCompile(`^:(explain|trace|partitions|lose|time|type|t)[ \t]`)
+
+// commandAt gives the command that text starts with.
+func commandAt(text string) string {
+	command, rest, more := strings.Cut(text, "\n")
+	for more && commandUnfinished(command) {
+		var line string
+		line, rest, more = strings.Cut(rest, "\n")
+		command += "\n" + line
+	}
+	return command
+}
+
+func commandUnfinished(command string) bool {
+	name := goCommand.FindString(command)
+	return name != "" && StatusOf(command[len(name):]) == Unfinished
 }
 
 func startsLine(text string, offset int) bool {

@@ -20,6 +20,9 @@ const curlyQuotes = "“”„‘’"
 // of a snippet can be unfinished.
 func (it *Item) validate(last bool) error {
 	if it.Kind == Command {
+		if commandUnfinished(it.Text()) {
+			return unfinishedError{it.snippet.syntaxError(it.start, "the input ends in the middle of this command")}
+		}
 		return nil
 	}
 	file, err := it.parse(token.NewFileSet())

@@ -22,10 +22,8 @@ type Shell interface {
 	Say(prose string)
 }
 
-var (
-	firstWord     = regexp.MustCompile(`:?\w+`)
-	touchesAnswer = regexp.MustCompile(`\banswer\b|^\s*\.`)
-)
+// touchesAnswer matches an input that may have changed the answer.
+var touchesAnswer = regexp.MustCompile(`\banswer\b|^\s*\.`)
 
 // Tutorial is one student's place in the course.
 type Tutorial struct {
@@ -96,21 +94,21 @@ func (t *Tutorial) Offer() (snippet, note string) {
 	return t.current().Steps[t.step].Snippet, "Enter runs it. Ctrl-C lets you try your own. :stop leaves the tutorial."
 }
 
-// Ran tells the tutorial of an input that has run. One that starts as the
-// offered snippet does counts as that snippet, edited; any other is an aside.
-func (t *Tutorial) Ran(ctx context.Context, input string, failed bool) {
+// Ran tells the tutorial of an input that has run. It is the offered snippet,
+// perhaps edited, or else the student's own.
+func (t *Tutorial) Ran(ctx context.Context, input string, offered, failed bool) {
 	if failed || t.solved {
 		return
 	}
-	offered, _ := t.Offer()
-	asOffered := offered != "" && firstWord.FindString(input) == firstWord.FindString(offered)
+	snippet, _ := t.Offer()
+	offered = offered || input == snippet
 	if !t.inExercise() {
-		if asOffered {
+		if offered {
 			t.Next()
 		}
 		return
 	}
-	if asOffered {
+	if offered && len(t.solution) > 0 {
 		t.solution = t.solution[1:]
 	}
 	if touchesAnswer.MatchString(input) && !strings.HasPrefix(input, ":") {
