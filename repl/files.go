@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -35,7 +34,6 @@ func unquote(typed string) string {
 	return typed
 }
 
-// readScript reads a file, or enough of it to show that it is too large to run.
 func readScript(typed string) (path, text string, err error) {
 	if path, err = resolve(typed); err != nil {
 		return "", "", err
@@ -45,11 +43,10 @@ func readScript(typed string) (path, text string, err error) {
 		return "", "", fileError("read", typed, err)
 	}
 	defer func() { _ = file.Close() }() // only read from
-	content, err := io.ReadAll(io.LimitReader(file, snippet.MaxSize+1))
-	if err != nil {
+	if text, err = snippet.Read(file); err != nil {
 		return "", "", fileError("read", typed, err)
 	}
-	return path, string(content), nil
+	return path, text, nil
 }
 
 func fileError(verb, typed string, err error) error {

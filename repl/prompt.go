@@ -43,16 +43,17 @@ type guide interface {
 	Done() bool
 }
 
-// Run is the interactive shell, on the process's terminal. It handles signals
-// until it returns: nil if the user quit, and an *interp.ExitError after os.Exit
-// or a signal that asks the process to end.
-func Run(config Config) error {
+// Run is the interactive shell, on the process's terminal. It handles Ctrl-C
+// until it returns: nil if the user quit, an *interp.ExitError after os.Exit,
+// and ctx's cause if that ends.
+func Run(ctx context.Context, config Config) error {
 	sh, err := newShell(config)
 	if err != nil {
 		return err
 	}
-	ctx, stop := untilTerminated()
-	defer stop()
+	betweenTurns := make(chan os.Signal, 1) // where Ctrl-C has nothing to stop
+	signal.Notify(betweenTurns, os.Interrupt)
+	defer signal.Stop(betweenTurns)
 	p := &prompt{shell: sh, stdin: takeStdin()}
 	defer p.stdin.close()
 	sh.prompt = p

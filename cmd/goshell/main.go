@@ -12,6 +12,7 @@ import (
 	"goshell/engine"
 	"goshell/internal/diag"
 	"goshell/internal/interp"
+	"goshell/repl"
 	"goshell/repl/session"
 	"goshell/ui"
 	"goshell/ui/web"
@@ -76,15 +77,15 @@ func start(ctx context.Context, cancel context.CancelCauseFunc, opts *options, s
 		UI: screen, Args: opts.args, Interactive: script == nil,
 		Builtins: builtins.Config{Engine: jobs, Version: currentVersion()},
 	}
+	shell := repl.Config{
+		UI: screen, Version: currentVersion(),
+		NewSession: func() (*session.Session, error) { return session.New(config) },
+	}
 	return untilStopped(ctx, cancel, config.Interactive, func() error {
 		if script == nil {
-			return errors.New("the prompt is not wired in yet")
+			return repl.Run(ctx, shell)
 		}
-		s, err := session.New(config)
-		if err != nil {
-			return err
-		}
-		return s.Eval(ctx, script.name, script.text)
+		return repl.RunScript(ctx, shell, script.name, script.text)
 	})
 }
 

@@ -29,9 +29,9 @@ func (e stopError) status() int { return 128 + int(e.signal) }
 func untilStopped(ctx context.Context, cancel context.CancelCauseFunc, interactive bool, work func() error) error {
 	signals := make(chan os.Signal, 4)
 	signal.Notify(signals, syscall.SIGPIPE)
-	stops := []os.Signal{syscall.SIGHUP}
-	if !interactive { // the prompt has its own uses for these
-		stops = append(stops, os.Interrupt, syscall.SIGTERM)
+	stops := []os.Signal{syscall.SIGHUP, syscall.SIGTERM, os.Interrupt}
+	if interactive { // Ctrl-C is the prompt's, and SIGQUIT would leave the terminal raw
+		stops = []os.Signal{syscall.SIGHUP, syscall.SIGTERM, syscall.SIGQUIT}
 	}
 	for _, stop := range stops {
 		if !signal.Ignored(stop) { // as under nohup

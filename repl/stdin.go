@@ -3,34 +3,10 @@ package repl
 import (
 	"context"
 	"os"
-	"os/signal"
-	"syscall"
 	"time"
 
 	"golang.org/x/term"
-
-	"goshell/internal/interp"
 )
-
-// untilTerminated gives a context that ends, with an *interp.ExitError as its
-// cause, when a signal asks the process to. A second such signal kills it.
-// Until stop, Ctrl-C does not.
-func untilTerminated() (ctx context.Context, stop func()) {
-	interrupts, endings := make(chan os.Signal, 1), make(chan os.Signal, 1)
-	signal.Notify(interrupts, os.Interrupt)
-	signal.Notify(endings, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
-	ctx, cancel := context.WithCancelCause(context.Background())
-	go func() {
-		defer signal.Stop(endings)
-		select {
-		case ending := <-endings:
-			number, _ := ending.(syscall.Signal)
-			cancel(&interp.ExitError{Code: 128 + int(number)})
-		case <-ctx.Done():
-		}
-	}()
-	return ctx, func() { cancel(nil); signal.Stop(interrupts) }
-}
 
 // stdin shares the terminal's input between the editor and snippets.
 //
