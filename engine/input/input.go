@@ -61,7 +61,7 @@ func (r Request) options() (source.Options, error) {
 // Catalog lists a session's inputs. It is safe for concurrent use.
 type Catalog struct {
 	// Stdin is what the path "-" reads, and Goshell the binary that runs
-	// decoders. They start as the process's own.
+	// decoders. They start as the process's own. A nil Stdin refuses "-".
 	Stdin   io.Reader
 	Goshell string
 

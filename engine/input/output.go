@@ -5,13 +5,21 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
+
+	"github.com/gofrs/flock"
 
 	"goshell/engine/task/source"
 )
 
-const successMarker = "_SUCCESS"
+const (
+	successMarker = "_SUCCESS"
+	attemptsName  = "_attempts"
+	lockName      = attemptsName + "/lock"
+)
 
 // savedName matches what goshell or Spark leaves in a folder of saved text.
 var savedName = regexp.MustCompile(`^(part-\d{5,}(\.gz)?|_SUCCESS|\.(part-\d{5,}(\.gz)?|_SUCCESS)\.crc)$`)
@@ -23,6 +31,7 @@ type Output struct {
 	at        place
 	overwrite bool
 	staging   string
+	lock      *flock.Flock // held on a local disk while staging is in use
 }
 
 // BeginOutput refuses a folder that exists, unless overwrite is set and the
@@ -38,24 +47,53 @@ func (c *Catalog) BeginOutput(dir string, overwrite bool) (*Output, error) {
 	if err != nil {
 		return nil, err
 	}
-	o := &Output{files: c.files, at: place{dir, strings.TrimSuffix(path, "/")}, overwrite: overwrite}
+	if c.files == source.Local() {
+		if target, err := filepath.EvalSymlinks(path); err == nil { // replace the folder, not a link to it
+			path = filepath.ToSlash(target)
+		}
+	}
+	o := &Output{files: c.files, at: place{dir, path}, overwrite: overwrite}
 	if _, err := o.checkTarget(); err != nil {
 		return nil, err
 	}
-	o.staging = o.sibling("saving")
+	o.staging = o.siblingPrefix("saving") + rand.Text()[:10]
 	if err := c.files.MkdirAll(o.attempts()); err != nil {
 		return nil, o.failure(err)
+	}
+	if c.files == source.Local() {
+		o.sweep()
+		o.lock = flock.New(source.Join(o.staging, lockName))
+		if held, _ := o.lock.TryLock(); !held { // not every disk has locks; without the file, no sweep comes here
+			_ = o.files.RemoveAll(o.lock.Path())
+		}
 	}
 	return o, nil
 }
 
-// sibling gives an unused hidden name beside the output.
-func (o *Output) sibling(purpose string) string {
-	dir, name := source.Parent(o.at.path)
-	return fmt.Sprintf("%s.%.40s.%s-%s", dir, name, purpose, rand.Text()[:10])
+// sweep removes what killed saves to the same name have left.
+func (o *Output) sweep() {
+	dir, prefix := source.Parent(o.siblingPrefix("saving"))
+	entries, _ := os.ReadDir(dir) // leftovers are hidden, and do no harm
+	for _, entry := range entries {
+		if !strings.HasPrefix(entry.Name(), prefix) {
+			continue
+		}
+		staging := source.Join(dir, entry.Name())
+		lock := flock.New(source.Join(staging, lockName), flock.SetFlag(os.O_RDWR))
+		abandoned, _ := lock.TryLock()
+		if lock.Close() == nil && abandoned {
+			_ = os.RemoveAll(staging)
+		}
+	}
 }
 
-func (o *Output) attempts() string { return source.Join(o.staging, "_attempts") }
+// siblingPrefix starts a hidden name beside the output.
+func (o *Output) siblingPrefix(purpose string) string {
+	dir, name := source.Parent(o.at.path)
+	return fmt.Sprintf("%s.%.40s.%s-", dir, name, purpose)
+}
+
+func (o *Output) attempts() string { return source.Join(o.staging, attemptsName) }
 
 func (o *Output) failure(err error) error {
 	return fmt.Errorf("cannot save to %s: %w", o.at.path, source.Cause(err))
@@ -63,10 +101,7 @@ func (o *Output) failure(err error) error {
 
 // checkTarget reports whether there is a folder to replace, and fails if it may not be.
 func (o *Output) checkTarget() (exists bool, err error) {
-	info, err := o.files.Stat(o.at.path + "/")
-	if err != nil {
-		info, err = o.files.Stat(o.at.path)
-	}
+	info, err := o.files.Stat(o.at.path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return false, nil
@@ -77,7 +112,12 @@ func (o *Output) checkTarget() (exists bool, err error) {
 	case !o.overwrite:
 		return true, fmt.Errorf("%s already exists; choose another name, or pass Overwrite() to replace saved output", o.at.path)
 	}
-	entries, err := o.files.List(o.at.path + "/")
+	if here, err := os.Stat("."); err == nil {
+		if target, err := os.Stat(o.at.path); err == nil && os.SameFile(here, target) {
+			return true, fmt.Errorf("%s is the working folder, which Overwrite() will not replace", o.at.path)
+		}
+	}
+	entries, err := o.files.List(o.at.path)
 	if err != nil {
 		return true, o.failure(err)
 	}
@@ -119,7 +159,16 @@ func (o *Output) Commit() error {
 	return nil
 }
 
+// unlock removes the lock's file first where it can, so that no sweep finds it free.
+func (o *Output) unlock() {
+	if o.lock != nil {
+		_ = os.Remove(o.lock.Path())
+		_ = o.lock.Close()
+	}
+}
+
 func (o *Output) finishStaging() error {
+	o.unlock()
 	if err := o.files.RemoveAll(o.attempts()); err != nil {
 		return err
 	}
@@ -136,7 +185,7 @@ func (o *Output) replace() error {
 	if o.files == source.Local() && exchange(o.staging, o.at.path) == nil {
 		return nil
 	}
-	old := o.sibling("replaced")
+	old := o.siblingPrefix("replaced") + rand.Text()[:10]
 	if err := o.files.Rename(o.at.path, old); err != nil {
 		return err
 	}
@@ -152,5 +201,6 @@ func (o *Output) replace() error {
 
 // Abort removes what was written. After Commit it does nothing.
 func (o *Output) Abort() {
+	o.unlock()
 	_ = o.files.RemoveAll(o.staging) // what is left is hidden
 }

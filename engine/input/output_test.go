@@ -109,3 +109,16 @@ func TestSaveRefusesWhatExists(t *testing.T) {
 	wantEntries(t, "saved", "late.txt part-00000")
 	wantEntries(t, ".", "file mine saved")
 }
+
+func TestSaveSweepsOnlyAbandonedLeftovers(t *testing.T) {
+	c := folder(t, ".out.saving-KILLED/part-00000", "", ".out.saving-KILLED/"+lockName, "")
+	first, err := c.BeginOutput("out", false)
+	must(t, err)
+	second, err := c.BeginOutput("out", false)
+	must(t, err)
+	must(t, source.WritePart(first.Part(0, ""), source.Env{FS: c.files}, stream("first")))
+	must(t, first.Commit())
+	wantError(t, second.Commit(), "already exists")
+	read[string](t, c, Request{Path: "out"}).want(t, "first")
+	wantEntries(t, ".", "out")
+}

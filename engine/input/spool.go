@@ -3,6 +3,7 @@ package input
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -22,6 +23,9 @@ type spool struct {
 }
 
 func (f *finder) addStdin() error {
+	if f.Stdin == nil {
+		return errors.New("standard input is where goshell reads this code; to pipe data in, pass the code with -e or as a script file")
+	}
 	return f.addStream("-", "standard input", func() (io.ReadCloser, error) { return io.NopCloser(f.Stdin), nil })
 }
 

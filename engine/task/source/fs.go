@@ -12,7 +12,8 @@ import (
 // about a missing file matches fs.ErrNotExist. It is safe for concurrent use.
 type FS interface {
 	// Abs gives the form of a typed path that means the same in any process,
-	// or says why this file system cannot reach it. The other methods take that form.
+	// with no final slash, or says why this file system cannot reach it. The
+	// other methods take that form.
 	Abs(path string) (string, error)
 	// Stat follows symbolic links.
 	Stat(path string) (Info, error)
