@@ -8,6 +8,7 @@ import (
 	"go/token"
 	"go/types"
 	"math/big"
+	"reflect"
 	"strings"
 	"sync"
 
@@ -26,6 +27,7 @@ type Importer struct {
 	archive  *zip.Reader
 	packages map[string]*types.Package // also holds the parts of packages that others mention
 	imported map[string]bool
+	private  map[*types.TypeName]reflect.Type // found by TypeOf
 }
 
 // NewImporter makes an Importer. Types are identical only within one Importer.
@@ -53,6 +55,13 @@ func (im *Importer) Import(path string) (*types.Package, error) {
 		}
 	}
 	return nil, fmt.Errorf("package %s is not one of the standard packages that goshell offers", path)
+}
+
+// Owns reports whether pkg is a standard package.
+func (im *Importer) Owns(pkg *types.Package) bool {
+	im.mu.Lock()
+	defer im.mu.Unlock()
+	return pkg != nil && im.packages[pkg.Path()] == pkg
 }
 
 func (im *Importer) read(file *zip.File) (*types.Package, error) {

@@ -4,6 +4,7 @@
 package stdlib
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -58,18 +59,6 @@ func Symbol(path, name string) (reflect.Value, bool) {
 	return reflect.ValueOf(symbols[i].value), true
 }
 
-// FuncAt names the package-level function whose code starts at pc.
-func FuncAt(pc uintptr) (path, name string, ok bool) {
-	for _, t := range tables {
-		for _, s := range t.symbols {
-			if v := reflect.ValueOf(s.value); v.Kind() == reflect.Func && v.Pointer() == pc {
-				return t.path, s.name, true
-			}
-		}
-	}
-	return "", "", false
-}
-
 func symbolsOf(path string) []symbol {
 	for _, t := range tables {
 		if t.path == path {
@@ -77,4 +66,13 @@ func symbolsOf(path string) []symbol {
 		}
 	}
 	return nil
+}
+
+// Handler is a value of interpreted code, as a Proxy sees it.
+type Handler interface {
+	fmt.Formatter
+	// Invoke calls a method. cells point to its params arguments, and then to its results.
+	Invoke(method string, params int, cells ...any)
+	// Unproxy gives the Handler itself, from inside a Proxy.
+	Unproxy() any
 }

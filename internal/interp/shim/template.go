@@ -1,0 +1,144 @@
+package shim
+
+import (
+	"go/types"
+	html "html/template"
+	"reflect"
+	"regexp"
+	"strings"
+	text "text/template"
+
+	"goshell/internal/interp/run"
+	"goshell/internal/interp/value"
+)
+
+// Templates reach into data by reflection, so they get it without boxes. They
+// cannot see the program's methods: a template that would use one is refused.
+
+func (s *Set) template(fn *types.Func, original reflect.Value) Shim {
+	switch fn.Name() {
+	case "Execute", "ExecuteTemplate":
+		call := run.NativeCallee(original).Native
+		return Shim{
+			Check: func(t *value.Type) error { return checkTemplateData(t, "") },
+			Func: reflect.MakeFunc(original.Type(), func(in []reflect.Value) []reflect.Value {
+				data := &in[len(in)-1]
+				*data = s.withoutBoxes(*data, templateSource(in[0].Interface()))
+				return call(in)
+			}),
+		}
+	case "Funcs":
+		return Shim{Func: reflect.MakeFunc(original.Type(), func(in []reflect.Value) []reflect.Value {
+			return original.Call([]reflect.Value{in[0], s.withoutBoxes(in[1], "")})
+		})}
+	}
+	return Shim{Func: original}
+}
+
+// templateSource gives the text of a template and of all that it can invoke.
+func templateSource(template any) string {
+	var source strings.Builder
+	switch template := template.(type) {
+	case *text.Template:
+		for _, t := range template.Templates() {
+			if t.Tree != nil {
+				source.WriteString(t.Root.String())
+			}
+		}
+	case *html.Template:
+		for _, t := range template.Templates() {
+			if t.Tree != nil {
+				source.WriteString(t.Tree.Root.String())
+			}
+		}
+	}
+	return source.String()
+}
+
+func checkTemplateData(t *value.Type, source string) error {
+	method := ownMethod(t, func(name string) bool {
+		return name == "String" || name == "Error" || name == "Format" ||
+			regexp.MustCompile(`\.`+name+`\b`).MatchString(source)
+	})
+	return refuseIf(method != "", "running a template", t, ", with its method "+method+",")
+}
+
+// withoutBoxes gives v, or a copy in which no interface holds a box.
+func (s *Set) withoutBoxes(v reflect.Value, source string) reflect.Value {
+	u := unboxer{source: source, copies: map[copyKey]reflect.Value{}, checked: map[*value.Type]bool{}}
+	return u.copy(v)
+}
+
+type copyKey struct {
+	address uintptr
+	t       reflect.Type
+}
+
+type unboxer struct {
+	source  string
+	copies  map[copyKey]reflect.Value // of pointers and maps, which may form cycles
+	checked map[*value.Type]bool
+}
+
+func (u unboxer) copy(v reflect.Value) reflect.Value {
+	t := v.Type()
+	compiled := t.Kind() == reflect.Struct && t.Name() != "" || t.Kind() == reflect.Pointer && t.Elem().Name() != ""
+	if compiled || v.IsZero() {
+		return v
+	}
+	out := reflect.New(t).Elem()
+	out.Set(v)
+	switch t.Kind() {
+	case reflect.Interface:
+		if t.NumMethod() == 0 {
+			out.Set(u.copy(u.open(v.Interface())))
+		}
+	case reflect.Pointer, reflect.Map:
+		return u.copyReference(v)
+	case reflect.Struct:
+		for i := range t.NumField() {
+			if t.Field(i).IsExported() {
+				out.Field(i).Set(u.copy(v.Field(i)))
+			}
+		}
+	case reflect.Slice:
+		out.Set(reflect.MakeSlice(t, v.Len(), v.Len()))
+		fallthrough
+	case reflect.Array:
+		for i := range v.Len() {
+			out.Index(i).Set(u.copy(v.Index(i)))
+		}
+	}
+	return out
+}
+
+func (u unboxer) open(x any) reflect.Value {
+	v, ok := value.Boxed(x)
+	if !ok {
+		return reflect.ValueOf(x)
+	}
+	if !u.checked[v.Type] {
+		if err := checkTemplateData(v.Type, u.source); err != nil {
+			run.Abort(err)
+		}
+		u.checked[v.Type] = true
+	}
+	return v.Data
+}
+
+func (u unboxer) copyReference(v reflect.Value) reflect.Value {
+	key := copyKey{v.Pointer(), v.Type()}
+	if known, ok := u.copies[key]; ok {
+		return known
+	}
+	if v.Kind() == reflect.Pointer {
+		u.copies[key] = reflect.New(v.Type().Elem())
+		u.copies[key].Elem().Set(u.copy(v.Elem()))
+		return u.copies[key]
+	}
+	u.copies[key] = reflect.MakeMap(v.Type())
+	for k, elem := range v.Seq2() {
+		u.copies[key].SetMapIndex(u.copy(k), u.copy(elem))
+	}
+	return u.copies[key]
+}
