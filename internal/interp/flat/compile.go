@@ -63,18 +63,33 @@ func (f *Func) Source() string {
 			}
 		})
 	}
-	for _, s := range tidy(f.statements, home, f.labels) {
-		switch s.kind {
-		case label:
-			fmt.Fprintf(&body, "L%d:", s.target)
-		case jump:
-			fmt.Fprintf(&body, "\tgoto L%d", s.target)
-		case branch:
-			write(fmt.Sprintf("\tif %s { goto L%d }", s.text, s.target))
-		default:
-			write("\t" + s.text)
+	list := f.tidy(home)
+	kept, targets := needed(list)
+	// yaegi takes one label for a statement, so a dropped statement passes its label on.
+	labels := make([]int, len(list)+1)
+	labels[len(list)] = len(list)
+	for i := range slices.Backward(list) {
+		if labels[i] = i; !kept[i] {
+			labels[i] = labels[i+1]
+			targets[labels[i]] = targets[labels[i]] || targets[i]
 		}
-		body.WriteByte('\n')
+	}
+	targets[labels[0]] = true
+	for i, s := range list {
+		if !kept[i] {
+			continue
+		}
+		if targets[i] {
+			fmt.Fprintf(&body, "L%d:", i)
+		}
+		switch s.kind {
+		case jump:
+			fmt.Fprintf(&body, "\tgoto L%d\n", labels[s.target])
+		case branch:
+			write(fmt.Sprintf("\tif %s { goto L%d }\n", s.text, labels[s.target]))
+		default:
+			write("\t" + s.text + "\n")
+		}
 	}
 	declare := func(registers []int) string {
 		list := make([]string, len(registers))
@@ -87,53 +102,75 @@ func (f *Func) Source() string {
 	var source strings.Builder
 	fmt.Fprintf(&source, "package main\nimport . \"host\"\nfunc F(%s) (%s) {\n", declare(f.params), declare(f.results))
 	// A call starts with zeroed variables. Running their declarations would allocate them again.
-	source.WriteString("\tgoto start\n")
+	fmt.Fprintf(&source, "\tgoto L%d\n", labels[0])
 	for r := range mentioned {
 		if mentioned[r] {
 			fmt.Fprintf(&source, "\tvar %s\n", declare([]int{r}))
 		}
 	}
 	// yaegi loops for ever on a bare return that is reached in more than one way.
-	fmt.Fprintf(&source, "start:\n%send:\n\tgoto last\nlast:\n\treturn\n}\n", &body)
+	fmt.Fprintf(&source, "%sL%d:\tgoto end\nend:\treturn\n}\n", &body, len(list))
 	return source.String()
 }
 
-// tidy drops what would only cost steps: moves within one variable, jumps to
-// jumps or to the next statement, and labels that nothing goes to.
-func tidy(statements []statement, home []int, labels int) []statement {
-	list := slices.DeleteFunc(slices.Clone(statements), func(s statement) bool {
-		return s.kind == move && home[s.defs[0]] == home[s.uses[0]]
-	})
-	// landing is the index of the first real statement after each label.
-	landing := make([]int, labels)
-	next := len(list)
-	for i, s := range slices.Backward(list) {
-		if s.kind == label {
-			landing[s.target] = next
-		} else {
-			next = i
+// tidy drops what would only cost steps: moves within one variable, and jumps
+// to jumps or to the next statement. Each jump's target becomes the index of a
+// statement, or the length of the list for the function's end.
+func (f *Func) tidy(home []int) []statement {
+	var list []statement
+	landing := make([]Label, f.labels)
+	for _, s := range f.statements {
+		switch {
+		case s.kind == label:
+			landing[s.target] = Label(len(list))
+		case s.kind != move || home[s.defs[0]] != home[s.uses[0]]:
+			list = append(list, s)
 		}
 	}
-	for i := range list {
-		s := &list[i]
-		const maxHops = 4 // an endless loop is a cycle of jumps
-		for hop := 0; hop < maxHops && (s.kind == jump || s.kind == branch); hop++ {
-			if at := landing[s.target]; at < len(list) && list[at].kind == jump {
-				s.target = list[at].target
+	for i, s := range list {
+		switch s.kind {
+		case jump, branch:
+			list[i].target = landing[s.target]
+		case exit:
+			list[i].kind, list[i].target = jump, Label(len(list))
+		}
+	}
+	const maxHops = 4 // an endless loop is a cycle of jumps
+	for range maxHops {
+		for i, s := range list {
+			if s.jumps() && int(s.target) < len(list) && list[s.target].kind == jump {
+				list[i].target = list[s.target].target
 			}
 		}
 	}
-	used := make([]bool, labels)
-	var kept []statement
-	for i, s := range list {
-		if s.kind == jump && landing[s.target] > i &&
-			!slices.ContainsFunc(list[i+1:landing[s.target]], func(s statement) bool { return s.kind != label }) {
-			continue
+	return list
+}
+
+func (s statement) jumps() bool { return s.kind == jump || s.kind == branch }
+
+// needed marks the statements that can be reached and do something, and those that a jump goes to.
+func needed(list []statement) (kept, targets []bool) {
+	kept, targets = make([]bool, len(list)+1), make([]bool, len(list)+1)
+	for work := []int{0}; len(work) > 0; {
+		i := work[len(work)-1]
+		for work = work[:len(work)-1]; i < len(list) && !kept[i]; i++ {
+			kept[i] = true
+			if list[i].jumps() {
+				work = append(work, int(list[i].target))
+			}
+			if list[i].kind == jump {
+				break
+			}
 		}
-		if s.kind == jump || s.kind == branch {
-			used[s.target] = true
-		}
-		kept = append(kept, s)
 	}
-	return slices.DeleteFunc(kept, func(s statement) bool { return s.kind == label && !used[s.target] })
+	next := len(list)
+	for i, s := range slices.Backward(list) {
+		if kept[i] && s.jumps() {
+			targets[s.target] = true
+		}
+		if kept[i] {
+			kept[i], next = s.kind != jump || int(s.target) != next, i
+		}
+	}
+	return kept, targets
 }

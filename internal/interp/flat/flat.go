@@ -193,7 +193,7 @@ func (f *Func) If(cond string, l Label) {
 
 // Return ends the call, with the values of the Result registers.
 func (f *Func) Return() {
-	f.statements = append(f.statements, statement{kind: exit, text: "goto end", uses: f.results})
+	f.statements = append(f.statements, statement{kind: exit, uses: f.results})
 }
 
 // numbered parses an operand such as $12 or C3.

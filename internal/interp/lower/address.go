@@ -128,6 +128,10 @@ func (b *body) structField(t types.Type, i int) reflect.StructField {
 func (b *body) fieldAddr(instr *ssa.FieldAddr) {
 	field := b.structField(instr.X.Type().Underlying().(*types.Pointer).Elem(), instr.Field)
 	t := b.storage(instr.Type()).Elem()
+	if fieldOf(instr).Name() == "_" { // what a literal gives for it is dropped
+		b.define(instr, "new("+b.code.Type(t)+")")
+		return
+	}
 	if !field.IsExported() || field.Type != t || t.Size() > largeSize {
 		b.derive(instr, b.pointer(instr.X), func(p reflect.Value) reflect.Value {
 			return reflect.NewAt(t, unsafe.Add(p.UnsafePointer(), field.Offset))

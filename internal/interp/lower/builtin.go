@@ -2,6 +2,7 @@ package lower
 
 import (
 	"fmt"
+	"go/constant"
 	"io"
 	"reflect"
 	"slices"
@@ -29,7 +30,11 @@ func (b *body) builtin(instr *ssa.Call) {
 	case "ssa:deferstack":
 		b.operands[instr] = b.frame
 	case "ssa:wrapnilchk":
-		b.checkNil(args[0])
+		receiver, method := constant.StringVal(args[1].(*ssa.Const).Value), constant.StringVal(args[2].(*ssa.Const).Value)
+		b.failWith(b.register(args[0])+" == nil", func() any {
+			_, short, _ := strings.Cut(receiver, ".")
+			return run.RuntimeError(fmt.Sprintf("value method %s.%s called using nil *%s pointer", receiver, method, short))
+		})
 		b.operands[instr] = b.operand(args[0])
 	default:
 		b.bind(instr, b.host(b.operandsOf(args...), b.storages(instr.Call.Signature().Results()), b.builtinCode(name)))
@@ -59,7 +64,7 @@ func (b *body) builtinCode(name string) run.Body {
 		code = func(in []reflect.Value) any { return reflect.Copy(in[0], in[1]) }
 	case "panic":
 		code = func(in []reflect.Value) any { run.Throw(pos, in[0].Interface()); return nil }
-	case "recover": // as a deferred call of its own, it stops nothing
+	case "recover": // as a goroutine of its own, it stops nothing
 		code = func([]reflect.Value) any { return nil }
 	case "print", "println":
 		code = func(in []reflect.Value) any { printBuiltin(stderr, in, name == "println"); return nil }

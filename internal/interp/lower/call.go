@@ -196,11 +196,15 @@ func (b *body) goStatement(instr *ssa.Go) {
 }
 
 func (b *body) deferStatement(instr *ssa.Defer) {
-	args, resolve := b.target(&instr.Call)
 	frame := b.frame
 	if instr.DeferStack != nil {
 		frame = b.operand(instr.DeferStack)
 	}
+	if builtinName(&instr.Call) == "recover" {
+		b.native((*run.Frame).DeferRecover, frame)
+		return
+	}
+	args, resolve := b.target(&instr.Call)
 	b.host(append(args, frame), nil, func(in []reflect.Value) []reflect.Value {
 		in[len(args)].Interface().(*run.Frame).Defer(resolve(in[:len(args)]))
 		return nil

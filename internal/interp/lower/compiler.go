@@ -137,12 +137,14 @@ func (s *site) typeOf(t types.Type) *value.Type {
 
 // storage gives the reflect type that holds a value of type t.
 func (s *site) storage(t types.Type) reflect.Type {
-	if pointer, ok := t.(*types.Pointer); ok {
+	switch t := t.(type) {
+	case *types.Pointer:
+		return reflect.PointerTo(s.storage(t.Elem()))
+	case *types.Named:
 		// ssa has a type of its own for the frame that a range-over-func body defers to.
-		if named, ok := pointer.Elem().(*types.Named); ok && named.Obj().Pkg() != nil && named.Obj().Pkg().Path() == "$ssa" {
+		if pkg := t.Obj().Pkg(); pkg != nil && pkg.Path() == "$ssa" {
 			return frameType
 		}
-		return reflect.PointerTo(s.storage(pointer.Elem()))
 	}
 	return s.typeOf(t).Reflect
 }

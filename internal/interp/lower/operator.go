@@ -3,6 +3,7 @@ package lower
 import (
 	"go/constant"
 	"go/token"
+	"go/types"
 	"reflect"
 
 	"golang.org/x/tools/go/ssa"
@@ -14,12 +15,21 @@ import (
 func (b *body) unary(instr *ssa.UnOp) {
 	switch instr.Op {
 	case token.MUL:
-		b.define(instr, b.place(instr.X))
+		if !isRangedByIndex(instr) {
+			b.define(instr, b.place(instr.X))
+		}
 	case token.ARROW:
 		b.receive(instr)
 	default:
 		b.define(instr, instr.Op.String()+b.register(instr.X))
 	}
+}
+
+// isRangedByIndex reports whether load is the array of a range clause that needs only its length.
+func isRangedByIndex(load *ssa.UnOp) bool {
+	_, isArray := load.Type().Underlying().(*types.Array)
+	next := load.Block().Succs
+	return isArray && len(next) == 1 && next[0].Comment == "rangeindex.loop" && len(uses(load)) == 0
 }
 
 func isNil(v ssa.Value) bool {
@@ -86,6 +96,9 @@ func (b *body) compare(instr *ssa.BinOp, op string) {
 		}
 		b.define(instr, comparison)
 		return
+	case kind == reflect.Chan: // their directions may differ
+		address := func(c any) uintptr { return reflect.ValueOf(c).Pointer() }
+		comparison = b.native(address, b.operand(instr.X))[0] + op + b.native(address, b.operand(instr.Y))[0]
 	case kind == reflect.Pointer:
 		comparison = b.register(instr.X) + op + b.register(instr.Y)
 	default:

@@ -172,6 +172,9 @@ func (s schedule) delay(late, until *ssa.DebugRef) {
 	if first != 0 || at == 0 || late.Block().Instrs[at-1] != instr {
 		return
 	}
+	if slices.Contains(late.Block().Instrs[:at], ssa.Instruction(until)) {
+		return // an assignment's left side refers to the value stored, after the calls
+	}
 	switch instr := instr.(type) {
 	case *ssa.UnOp:
 		if instr.Op == token.ARROW || isCopiedEarly(instr) {

@@ -35,7 +35,9 @@ func (b *body) makeSlice(instr *ssa.MakeSlice) {
 func (b *body) slice(instr *ssa.Slice) {
 	t := b.storage(instr.X.Type())
 	var x string
-	switch array, _ := instr.X.(*ssa.Alloc); {
+	array, _ := instr.X.(*ssa.Alloc)
+	made := array != nil && array.Comment == "makeslice" // make with a constant capacity
+	switch {
 	case array != nil && b.isAppended(array):
 		b.tuples[instr] = b.tuples[array]
 		return
@@ -74,7 +76,15 @@ func (b *body) slice(instr *ssa.Slice) {
 			comparisons = append(comparisons, bound+" > "+chain[i+1])
 		}
 	}
-	b.failIf(comparisons, chain, func(in []reflect.Value) any { return sliceError(in, t.Kind() == reflect.Slice) })
+	b.failIf(comparisons, chain, func(in []reflect.Value) any {
+		switch {
+		case !made:
+			return sliceError(in, t.Kind() == reflect.Slice)
+		case in[1].Int() < 0:
+			return run.RuntimeError("runtime error: makeslice: len out of range")
+		}
+		return run.RuntimeError("runtime error: makeslice: cap out of range")
+	})
 	b.define(instr, x+"["+strings.Join(bounds, ":")+"]")
 }
 

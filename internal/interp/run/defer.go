@@ -21,6 +21,16 @@ func (f *Frame) Defer(callee *Callee, args []reflect.Value) {
 	f.deferred = append(f.deferred, deferredCall{callee, args})
 }
 
+// DeferRecover is "defer recover()", which counts as a call by f's function, unless that panics.
+func (f *Frame) DeferRecover() {
+	f.Defer(&Callee{Native: func([]reflect.Value) []reflect.Value {
+		if f.failure == nil {
+			f.Recover()
+		}
+		return nil
+	}}, nil)
+}
+
 // KeepResult notes the pointer to the variable that holds result i.
 func (f *Frame) KeepResult(i int, variable any) {
 	if f.results == nil {

@@ -21,6 +21,8 @@ func (s *Set) reflecting(fn *types.Func, original reflect.Value) Shim {
 		return Shim{Func: reflect.ValueOf(typeOf)}
 	case fn.FullName() == "reflect.ValueOf":
 		return checked(original, Unbox, func(t *value.Type) error { return refuseIf(!t.Native(), name, t, "") })
+	case path == "reflect" && slices.Contains(slices.Collect(original.Type().Ins()), reflect.TypeFor[reflect.Type]()):
+		return Shim{Func: refusingViews(name, original)}
 	case path == "sort", path == "encoding/binary", name == "reflect.Swapper", path == "runtime":
 		return Shim{Func: MapArguments(original, Unbox)}
 	case path == "fmt":
@@ -40,6 +42,19 @@ func typeOf(x any) reflect.Type {
 		return v.Type.View()
 	}
 	return reflect.TypeOf(x)
+}
+
+// refusingViews adapts a function such as reflect.New, which needs the runtime's own types.
+func refusingViews(name string, fn reflect.Value) reflect.Value {
+	call := run.NativeCallee(fn).Native
+	return reflect.MakeFunc(fn.Type(), func(in []reflect.Value) []reflect.Value {
+		for _, arg := range in {
+			if t, ok := value.Viewed(arg.Interface()); ok {
+				run.Abort(refuseIf(true, name, t, ""))
+			}
+		}
+		return call(in)
+	})
 }
 
 // implementing gives a boxed value that has the method as an I, and passes others to otherwise.

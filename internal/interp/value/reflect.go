@@ -3,9 +3,12 @@ package value
 import (
 	"go/token"
 	"go/types"
+	"iter"
 	"reflect"
 	"slices"
 	"strings"
+
+	"goshell/internal/interp/run"
 )
 
 // View gives what reflect.TypeOf would for a value of type t.
@@ -92,6 +95,54 @@ func (v typeView) NumMethod() int {
 		}
 	}
 	return n
+}
+
+// The rest of reflect.Type would describe the storage, and not the type.
+
+func (v typeView) refuse(method string) {
+	run.Abort(unsupported("reflect's %s on the declared type %s", method, v.t))
+}
+
+func (v typeView) Method(int) (m reflect.Method)     { v.refuse("Method"); return m }
+func (v typeView) Methods() iter.Seq[reflect.Method] { v.refuse("Methods"); return nil }
+func (v typeView) MethodByName(string) (m reflect.Method, _ bool) {
+	v.refuse("MethodByName")
+	return m, false
+}
+func (v typeView) Ins() iter.Seq[reflect.Type]  { v.refuse("Ins"); return nil }
+func (v typeView) Outs() iter.Seq[reflect.Type] { v.refuse("Outs"); return nil }
+
+func (v typeView) FieldByNameFunc(func(string) bool) (f reflect.StructField, _ bool) {
+	v.refuse("FieldByNameFunc")
+	return f, false
+}
+
+// Viewed gives the Type that t describes, if t is a View of a type that is not native.
+func Viewed(t any) (*Type, bool) {
+	v, ok := t.(typeView)
+	return v.t, ok
+}
+
+// other gives the Type of u, which may be a View.
+func (v typeView) other(u reflect.Type) types.Type {
+	if t, ok := Viewed(u); ok {
+		return t.Go
+	}
+	return v.t.table.FromReflect(u).Go
+}
+
+func (v typeView) AssignableTo(u reflect.Type) bool  { return types.AssignableTo(v.t.Go, v.other(u)) }
+func (v typeView) ConvertibleTo(u reflect.Type) bool { return types.ConvertibleTo(v.t.Go, v.other(u)) }
+
+func (v typeView) Implements(u reflect.Type) bool {
+	return types.Implements(v.t.Go, v.other(u).Underlying().(*types.Interface))
+}
+
+func (v typeView) Fields() iter.Seq[reflect.StructField] {
+	return func(yield func(reflect.StructField) bool) {
+		for i := 0; i < v.NumField() && yield(v.Field(i)); i++ {
+		}
+	}
 }
 
 // Reaches reports whether test holds for t or for a type that t's values can
