@@ -196,3 +196,27 @@ func BenchmarkChainAfter500Snippets(b *testing.B) {
 		}
 	}
 }
+
+func FuzzCheck(f *testing.F) {
+	messages, err := os.ReadFile("testdata/messages.txt")
+	if err != nil {
+		f.Fatal(err)
+	}
+	for paragraph := range strings.SplitSeq(string(messages), "\n\n") {
+		input, _, _ := strings.Cut(paragraph, "\n|")
+		f.Add(input)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		s := prepared(t)
+		if it, ok := snippet.Partial(text + Cursor); ok && it.Kind != snippet.Continuation {
+			s.Candidates(it)
+		}
+		var failure *diag.Error
+		if err := s.enter(text); err != nil && !errors.As(err, &failure) {
+			t.Fatalf("%T is no *diag.Error", err)
+		}
+		if failure != nil && !strings.Contains(text, "·") && strings.Contains(failure.Message+failure.Hint, "·") {
+			t.Fatalf("a generated name shows: %s (%s)", failure.Message, failure.Hint)
+		}
+	})
+}

@@ -160,6 +160,10 @@ func (c *checker) teachName(p *problem, path []ast.Node) {
 		"float": "float64", "double": "float64", "Double": "float64", "long": "int", "Long": "int", "boolean": "bool", "Boolean": "bool",
 		"printf": "fmt.Printf", "Printf": "fmt.Printf", "Println": "fmt.Println", "sqrt": "math.Sqrt", "abs": "math.Abs",
 	}
+	var forms []*form
+	if isCalled(path) {
+		forms = c.ops.find(id.Name, false)
+	}
 	switch {
 	case c.Package(id.Name) != nil:
 		p.message = id.Name + " is a package, not a value"
@@ -168,6 +172,10 @@ func (c *checker) teachName(p *problem, path []ast.Node) {
 		p.hint = "a new variable is declared with :="
 	case foreign[id.Name] != "":
 		p.hint = didYouMean(foreign[id.Name])
+	case len(forms) > 0 && c.isContext(forms[0].receiver()):
+		p.hint = fmt.Sprintf("an operation follows a dot: sc.%s(...)", forms[0].op.Name)
+	case len(forms) > 0:
+		p.hint = fmt.Sprintf("an operation follows a dot: rdd.%s(...)", forms[0].op.Name)
 	default:
 		names := candidateNames(c.visible(id.Pos()))
 		if _, beforeDot := path[1].(*ast.SelectorExpr); !beforeDot {
@@ -177,13 +185,6 @@ func (c *checker) teachName(p *problem, path []ast.Node) {
 	}
 	if p.hint == "" && isOnlyType(path[1], id) {
 		p.hint = fmt.Sprintf("if %s is a parameter, it needs a type: func(%[1]s string)", id.Name)
-	}
-	if forms := c.ops.find(id.Name, false); p.hint == "" && len(forms) > 0 && isCalled(path) {
-		receiver := "rdd"
-		if c.isContext(forms[0].receiver()) {
-			receiver = "sc"
-		}
-		p.hint = fmt.Sprintf("an operation follows a dot: %s.%s(...)", receiver, forms[0].op.Name)
 	}
 }
 

@@ -32,6 +32,9 @@ func lex(text string) []lexeme {
 			literal = tok.String()
 		}
 		start := file.Offset(pos)
+		if tok == token.ILLEGAL && !strings.HasPrefix(text[start:], literal) {
+			literal = text[start : start+1] // a byte that is not UTF-8
+		}
 		lexemes = append(lexemes, lexeme{tok, start, min(start+len(literal), len(text))})
 	}
 }
