@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"runtime"
@@ -58,8 +59,8 @@ func parseFlags(args []string) (*options, error) {
 	flags.StringVar(&opts.ui, "ui", "", "serve the web UI at `ADDR`, or off (default: at the prompt only, on loopback port 4040 or the next free one)")
 	wantVersion := flags.Bool("version", false, "print the version")
 	wantHelp := flags.BoolP("help", "h", false, "print this help")
-	if err := flags.Parse(args); err != nil {
-		return nil, usageError{explainFlag(err, flags)}
+	if err := cmp.Or(checkDashes(args, flags), flags.Parse(args)); err != nil {
+		return nil, usageError{err}
 	}
 	switch {
 	case *wantHelp:
@@ -84,13 +85,20 @@ func parseFlags(args []string) (*options, error) {
 	return opts, nil
 }
 
-// explainFlag rewords the error for a long option with one dash, as Go's tools take them.
-func explainFlag(err error, flags *pflag.FlagSet) error {
-	var unknown *pflag.NotExistError
-	if errors.As(err, &unknown) && flags.Lookup(unknown.GetSpecifiedShortnames()) != nil {
-		return fmt.Errorf("write --%s, with two dashes", unknown.GetSpecifiedShortnames())
+// checkDashes refuses a long option with one dash, as Go's own tools take them.
+// Otherwise -exec would be -e with the code "xec".
+func checkDashes(args []string, flags *pflag.FlagSet) error {
+	for i := 0; i < len(args) && strings.HasPrefix(args[i], "-") && args[i] != "--"; i++ {
+		name, _, hasValue := strings.Cut(strings.TrimLeft(args[i], "-"), "=")
+		long := flags.Lookup(name)
+		if long != nil && !strings.HasPrefix(args[i], "--") {
+			return fmt.Errorf("write --%s, with two dashes", name)
+		}
+		if !hasValue && (name == "e" || long != nil && long.NoOptDefVal == "") {
+			i++ // its value
+		}
 	}
-	return err
+	return nil
 }
 
 func currentVersion() string {
