@@ -58,8 +58,8 @@ type Unit struct {
 
 	Func *types.Func // runs a statement; nil for declarations
 	// Rest is set if the statement has a defer or return of its own. Func calls it
-	// last, and it must run the rest of the snippet: so deferred calls run at the
-	// snippet's end, and a return ends it.
+	// last, and it must wait for the rest of the snippet. So deferred calls run at
+	// the snippet's end, and a return shows by Rest not being called.
 	Rest    *types.Func
 	Type    types.Type   // of a bare expression
 	Results []*types.Var // where Func puts the values of a bare expression

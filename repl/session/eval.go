@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"go/types"
-	"reflect"
 	"slices"
 
 	"goshell/internal/diag"
@@ -22,6 +20,7 @@ type evaluation struct {
 	items  []snippet.Item // those still to run
 	entry  *entry
 	echoes bool
+	parked []*parked
 }
 
 // Eval runs a snippet up to its first error, and prints its results. name is
@@ -38,7 +37,7 @@ func (s *Session) Eval(ctx context.Context, name, text string) error {
 	e.items = append(parsed.Items, call...)
 	e.echoes = s.interactive && s.ui.IsTerminal() && call == nil
 	e.entry = s.newEntry(parsed.Text)
-	err = e.run()
+	err = e.unpark(e.run())
 	e.entry.whole = e.entry.whole && err == nil && call == nil
 	return err
 }
@@ -89,6 +88,11 @@ func (e *evaluation) guarded(it snippet.Item, work func() error) (err error) {
 	if err = e.ctx.Err(); err == nil {
 		err = work()
 	}
+	return e.explain(it, err)
+}
+
+// explain gives an error from the work on an item its place in the source.
+func (e *evaluation) explain(it snippet.Item, err error) error {
 	var (
 		panicked *interp.Panic
 		refused  *interp.Refusal
@@ -152,35 +156,33 @@ func (e *evaluation) step() error {
 
 func (e *evaluation) runUnit(u *check.Unit, continued bool) error {
 	if u.Rest != nil {
-		return e.runAround(u)
+		return e.park(u)
 	}
 	if err := e.execute(u); err != nil {
 		return err
 	}
-	for _, note := range e.checker.Commit(u) {
-		if e.interactive {
+	notes := e.checker.Commit(u)
+	err := e.report(u, continued)
+	if e.interactive {
+		for _, note := range notes {
 			e.ui.Note(diag.Pos{}, note)
 		}
 	}
-	return e.machine.Run(e.ctx, func() { e.report(u, continued) }) // printing calls users' String methods
+	return err
 }
 
-// runAround runs a statement with a defer or return, and from within it the
-// rest of the snippet.
-func (e *evaluation) runAround(u *check.Unit) error {
-	var restErr error
-	e.machine.Intrinsic(u.Rest, func(*types.Signature, []interp.Value) []reflect.Value {
-		e.entry.add(u.Items[0], nil)
-		e.chain = chain{}
-		restErr = e.run()
-		return nil
-	})
-	err := e.execute(u)
-	e.items = nil
-	if restErr != nil {
-		return restErr
+// prepare makes a unit ready to run, or says why it cannot.
+func (e *evaluation) prepare(u *check.Unit) error {
+	if err := e.lifter.Check(u); err != nil {
+		return err
 	}
-	return err
+	if err := e.load(u); err != nil {
+		return err
+	}
+	for _, note := range u.Notes {
+		e.ui.Warn(note)
+	}
+	return nil
 }
 
 // execute loads a unit and runs it. If that fails, the unit leaves no trace.
@@ -192,11 +194,8 @@ func (e *evaluation) execute(u *check.Unit) (err error) {
 			e.machine.MethodsChanged()
 		}
 	}()
-	if err := e.load(u); err != nil {
+	if err := e.prepare(u); err != nil {
 		return err
-	}
-	for _, note := range u.Notes {
-		e.ui.Warn(note)
 	}
 	if u.Func != nil {
 		_, err = e.machine.Call(e.ctx, u.Func)

@@ -24,7 +24,7 @@ func (s *Session) continuedName(i, count int) string {
 }
 
 // report shows what a unit has made, and notes it for later snippets.
-func (e *evaluation) report(u *check.Unit, continued bool) {
+func (e *evaluation) report(u *check.Unit, continued bool) error {
 	defined, results := u.Defined, u.Results
 	switch {
 	case continued && len(results) == 1 && e.chain.rebind:
@@ -39,20 +39,24 @@ func (e *evaluation) report(u *check.Unit, continued bool) {
 			e.chain = chain{name: u.Assigned, rebind: true}
 		}
 	}
-	for _, obj := range defined {
-		e.echo(obj)
-	}
-	for _, result := range results {
-		v := e.machine.Var(result)
-		if !e.shows(u, v) {
-			continue
-		}
+	shown := slices.DeleteFunc(slices.Clone(results), func(result *types.Var) bool { return !e.shows(u, e.machine.Var(result)) })
+	for _, result := range shown {
 		e.checker.Bind(result)
 		if len(results) == 1 {
 			e.chain = chain{name: result.Name()}
 		}
-		e.ui.Result(result.Name(), v)
 	}
+	if !e.echoes && len(shown) == 0 {
+		return nil
+	}
+	return e.machine.Run(e.ctx, func() { // printing calls users' String methods
+		for _, obj := range defined {
+			e.echo(obj)
+		}
+		for _, result := range shown {
+			e.ui.Result(result.Name(), e.machine.Var(result))
+		}
+	})
 }
 
 func (e *evaluation) echo(obj types.Object) {

@@ -15,6 +15,7 @@ import (
 	"goshell/internal/interp"
 	"goshell/internal/stdlib"
 	"goshell/repl/check"
+	"goshell/repl/lift"
 	"goshell/ui"
 )
 
@@ -38,6 +39,7 @@ type Session struct {
 	interactive bool
 	checker     *check.Session
 	machine     *interp.Machine
+	lifter      *lift.Lifter
 	builtins    *builtins.Context
 
 	running atomic.Pointer[evaluation] // nil between snippets
@@ -61,6 +63,8 @@ func New(config Config) (*Session, error) {
 		Guarded: true, GoroutinePanic: s.goroutinePanicked,
 	})
 	config.Builtins.Machine, config.Builtins.Display = s.machine, s.ui
+	s.lifter = lift.New(checker, s.machine)
+	config.Builtins.Lifter = s.lifter
 	s.builtins = builtins.NewContext(config.Builtins)
 	s.builtins.Bind(prelude.Pkg)
 	return s, s.load(prelude)
