@@ -1,0 +1,1 @@
+print(sc.textFile(data + "/text.txt").count())

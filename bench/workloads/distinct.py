@@ -1,0 +1,1 @@
+print(sc.textFile(data + "/text.txt").flatMap(str.split).distinct().count())

@@ -1,0 +1,1 @@
+println(sc.textFile(data + "/text.txt").flatMap(_.split(" ")).distinct().count())

@@ -1,0 +1,1 @@
+SELECT count(DISTINCT word) FROM (SELECT unnest(string_split(line, ' ')) AS word FROM lines('$data/text.txt'));

@@ -1,0 +1,1 @@
+print(sc.textFile(data + "/files").flatMap(str.split).count())

@@ -1,0 +1,1 @@
+println(sc.textFile(data + "/files").flatMap(_.split(" ")).count())

@@ -1,0 +1,1 @@
+println(sc.textFile(data + "/text.txt").filter(_.contains("river")).count())

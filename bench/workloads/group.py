@@ -1,0 +1,6 @@
+medians = (sc.textFile(data + "/orders.txt")
+           .map(lambda line: line.split(","))
+           .map(lambda f: (f[1], int(f[3])))
+           .groupByKey()
+           .mapValues(lambda cents: sorted(cents)[len(cents) // 2]))
+print(medians.values().sum())

@@ -1,0 +1,1 @@
+println(sc.textFile(data + "/text.txt.gz").flatMap(_.split(" ")).count())

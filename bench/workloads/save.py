@@ -1,0 +1,1 @@
+sc.textFile(data + "/text.txt").map(str.upper).saveAsTextFile(out)

@@ -1,0 +1,1 @@
+sc.textFile(data + "/text.txt").map(_.toUpperCase).saveAsTextFile(out)

@@ -1,0 +1,1 @@
+sc.textFile(data + "/text.txt").sortBy(lambda line: line).saveAsTextFile(out)

@@ -1,0 +1,5 @@
+val counts = sc.textFile(data + "/text.txt")
+  .flatMap(_.split(" ")).filter(_.nonEmpty)
+  .map(w => (w, 1))
+  .reduceByKey(_ + _)
+for ((w, n) <- counts.sortBy(_._2, false).take(10)) println(s"$w $n")
