@@ -12,6 +12,8 @@ type Block[T any] struct {
 	Path    string // empty if there is no file
 	Size    int64
 	Content T
+	// Remove, if not nil, frees the block: Path is then its name on a cluster.
+	Remove func(path string)
 }
 
 // Blocks is the computed partitions of a shuffle or a cache.
@@ -26,7 +28,10 @@ func (b *Blocks[T]) Put(partition int, block *Block[T]) {
 		b.Partitions, b.lost = map[int]*Block[T]{}, map[int]bool{}
 	}
 	b.Partitions[partition] = block
-	runtime.AddCleanup(block, remove, block.Path)
+	if block.Remove == nil {
+		block.Remove = remove
+	}
+	runtime.AddCleanup(block, block.Remove, block.Path)
 }
 
 func remove(path string) { _ = os.Remove(path) } // else it goes with the session's folder
@@ -34,7 +39,7 @@ func remove(path string) { _ = os.Remove(path) } // else it goes with the sessio
 // Drop removes a partition. Computing it again is not new work.
 func (b *Blocks[T]) Drop(partition int) {
 	if block := b.Partitions[partition]; block != nil {
-		remove(block.Path)
+		block.Remove(block.Path)
 		delete(b.Partitions, partition)
 		b.lost[partition] = true
 	}

@@ -15,6 +15,7 @@ type Shuffle struct {
 	Scatter *Node      // whose operator is a task.Scatter
 	Carried types.Type // of the records in the entries
 	Outputs Blocks[[]task.Bucket]
+	Name    string // on a cluster, which holds the Outputs
 }
 
 // Survey is a pass over a node whose records, which must be few, go to the shell.

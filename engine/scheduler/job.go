@@ -131,7 +131,12 @@ func (j *job) run(ctx context.Context, st *stage) (err error) {
 		if !ok {
 			return err
 		}
-		if st.dropLost(lost.path); losses > maxLosses*st.width() {
+		if cluster := j.scheduler.Cluster; cluster != nil {
+			st.dropMissing(cluster, lost.path)
+		} else {
+			st.dropLost(lost.path)
+		}
+		if losses > maxLosses*st.width() {
 			return &diag.Error{Message: "scratch data is lost again and again; is the disk failing? --local-dir moves it", Pos: j.spec.Pos}
 		}
 	}

@@ -81,6 +81,7 @@ type planner struct {
 	stage   *stage
 	buckets map[*lineage.Shuffle][][]block.Extent // by reduce partition; shared by a stage's tasks
 	stores  []lineage.Part                        // the partitions that the task will store
+	names   *naming                               // nil unless a Cluster runs it
 	impure  bool                                  // running it twice could be noticed
 	err     error
 }
@@ -99,16 +100,21 @@ func (p *planner) plan(n *lineage.Node, partition int, repeat bool) task.Plan {
 		p.err = diag.Errorf(n.RDD.Pos, "partition %d of this RDD's checkpoint is lost, and its lineage has been cut; make the RDD again", partition)
 		return task.Plan{}
 	}
-	p.stores = append(p.stores, lineage.Part{Node: n, Partition: partition})
+	part, store := lineage.Part{Node: n, Partition: partition}, task.Store{Cache: label, Partition: partition, Dir: cache.Dir}
+	if p.stores = append(p.stores, part); p.names != nil {
+		p.names.store(&store, part)
+	}
 	return task.Plan{
-		Operator: task.Store{Cache: label, Partition: partition, Dir: cache.Dir}, Label: label,
-		Inputs: []task.Plan{p.compute(n, partition, repeat || cache.WasLost(partition))},
+		Operator: store, Label: label,
+		Inputs: []task.Plan{p.compute(n, partition, repeat || store.Shared || cache.WasLost(partition))},
 	}
 }
 
 func (p *planner) compute(n *lineage.Node, partition int, repeat bool) task.Plan {
 	plan := task.Plan{Label: p.stage.label(n)}
 	switch {
+	case n.Shuffle != nil && p.names != nil:
+		plan.Operator = task.Fetch{Shuffle: n.Shuffle.Name, Partition: partition}
 	case n.Shuffle != nil:
 		plan.Operator = task.Fetch{Extents: p.extents(n)[partition]}
 	case n.Step != nil:

@@ -34,6 +34,7 @@ type Config struct {
 
 	Goshell        string // the path of this binary
 	Pool           *worker.Pool
+	Cluster        Cluster // if not nil, it runs the tasks
 	Builder        *worker.Builder
 	Space          *scratch.Space
 	Stdout, Stderr io.Writer // for what tasks print
@@ -44,6 +45,7 @@ type Config struct {
 type Scheduler struct {
 	Config
 	jobs, stages int // the next IDs
+	names        int // how many have been made for a Cluster
 	tiers        tiers
 	uncollected  int64 // bytes of blocks written since the last garbage collection
 

@@ -34,6 +34,7 @@ type stage struct {
 	finished   map[int]task.Result // by position
 	records    [][]record.Batch    // by position
 	printed    *printer
+	heard      map[int][2]int // on a cluster, the bytes printed so far, by position and stream
 	stored     bool
 }
 
@@ -118,7 +119,7 @@ func (st *stage) begin(j *job) {
 		}
 	}
 	st.Tasks, st.finished, st.records = len(st.partitions), map[int]task.Result{}, make([][]record.Batch, len(st.partitions))
-	st.printed = newPrinter(j.scheduler.Stdout, j.scheduler.Stderr)
+	st.printed, st.heard = newPrinter(j.scheduler.Stdout, j.scheduler.Stderr), map[int][2]int{}
 }
 
 // width gives the most partitions in anything that the stage computes or reads.

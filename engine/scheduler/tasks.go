@@ -103,6 +103,9 @@ func (j *job) runWave(ctx context.Context, st *stage, from, to, limit int) error
 	w.chooseTier()
 	defer w.endWait(nil)
 	j.emitStage(st)
+	if s.Cluster != nil {
+		return w.runOnCluster(ctx)
+	}
 	return w.loop(ctx)
 }
 
@@ -147,7 +150,7 @@ func (w *wave) launch(ctx context.Context) {
 		partition := w.st.partitions[position]
 		p := planner{stage: w.st, buckets: w.buckets}
 		t := w.template
-		t.Plan = p.plan(w.st.root, partition, w.st.shuffle != nil && w.st.shuffle.Outputs.WasLost(partition))
+		t.Plan = w.planTask(&p, partition)
 		if p.err != nil {
 			w.fail(position, p.err)
 			return
@@ -156,14 +159,19 @@ func (w *wave) launch(ctx context.Context) {
 			next++
 			continue
 		}
-		if w.limit > 0 && !w.spec.Whole {
-			t.Plan = task.Plan{Operator: task.Limit{N: w.limit}, Inputs: []task.Plan{t.Plan}, Label: t.Plan.Label}
-		}
 		w.queue = slices.Delete(w.queue, next, next+1)
 		a := &attempt{position: position, stores: p.stores, pure: !p.impure}
 		a.Task = event.Task{Job: w.ID, Stage: w.st.ID, Partition: partition, Attempt: w.attempts[position], Core: core, Tier: w.tier.name()}
 		w.start(ctx, a, t)
 	}
+}
+
+func (w *wave) planTask(p *planner, partition int) task.Plan {
+	plan := p.plan(w.st.root, partition, w.st.shuffle != nil && w.st.shuffle.Outputs.WasLost(partition))
+	if w.limit > 0 && !w.spec.Whole {
+		return task.Plan{Operator: task.Limit{N: w.limit}, Inputs: []task.Plan{plan}, Label: plan.Label}
+	}
+	return plan
 }
 
 // beingStored reports whether a running task is storing one of the partitions.
@@ -223,9 +231,7 @@ func (w *wave) end(n news) {
 		return
 	}
 	w.emitTask(a)
-	for _, b := range a.records {
-		w.resultBytes -= int64(len(b.Data))
-	}
+	w.dropRecords(a)
 	crash, crashed := errors.AsType[*worker.Crash](err)
 	switch {
 	case a.stopping && errors.Is(err, context.Canceled), crashed && crash.Killed && w.attempts[a.position] <= maxKills:
@@ -238,18 +244,19 @@ func (w *wave) end(n news) {
 	}
 }
 
+func (w *wave) dropRecords(a *attempt) {
+	for _, b := range a.records {
+		w.resultBytes -= int64(len(b.Data))
+	}
+}
+
 // accept records what a finished task has left.
 func (w *wave) accept(a *attempt, result task.Result) {
 	st := w.st
 	st.TasksDone++
 	st.finished[a.position], st.records[a.position] = result, a.records
 	st.printed.finish(a.position, func(position int) bool { _, done := st.finished[position]; return done })
-	for _, stored := range result.Stored {
-		st.labelled[stored.Store.Cache].Storage().Put(stored.Store.Partition,
-			&lineage.Block[task.Stored]{Path: stored.Extent.Path, Size: stored.Extent.Size, Content: stored})
-		st.stored = true
-		w.scheduler.uncollected += stored.Extent.Size
-	}
+	w.keepStored(result)
 	if st.shuffle != nil {
 		output := &lineage.Block[[]task.Bucket]{Size: result.Metrics.ShuffleWriteBytes, Content: result.Shuffle}
 		if len(result.Shuffle) > 0 {
@@ -257,6 +264,23 @@ func (w *wave) accept(a *attempt, result task.Result) {
 		}
 		st.shuffle.Outputs.Put(a.Partition, output)
 		w.scheduler.uncollected += output.Size
+	}
+}
+
+// keepStored records the partitions that a task has stored. On a cluster, another may have first.
+func (w *wave) keepStored(result task.Result) {
+	for _, stored := range result.Stored {
+		cache := w.st.labelled[stored.Store.Cache].Storage()
+		if cache.Partitions[stored.Store.Partition] != nil {
+			continue
+		}
+		block := &lineage.Block[task.Stored]{Path: stored.Extent.Path, Size: stored.Extent.Size, Content: stored}
+		if cluster := w.scheduler.Cluster; cluster != nil {
+			block.Remove = cluster.Release
+		}
+		cache.Put(stored.Store.Partition, block)
+		w.st.stored = true
+		w.scheduler.uncollected += stored.Extent.Size
 	}
 }
 

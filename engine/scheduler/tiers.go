@@ -92,11 +92,11 @@ func (w *wave) chooseTier() {
 	case len(w.st.segments) == 0:
 		t.binary = worker.AnyWorker
 	case s.Exec == Interpret:
-	case s.Exec == Compile || w.isLarge(w.st):
+	case s.Exec == Compile || w.isLarge(w.st) || s.Cluster != nil && !w.st.isPure():
 		if w.follow(w.startBuild(w.st)); t.built != nil {
 			t.waiting, t.wait = true, event.Build{Job: w.ID, Span: event.Span{State: event.Running, Start: time.Now()}}
 			w.emit(t.wait)
-			if s.Exec == Auto {
+			if s.Exec == Auto && s.Cluster == nil {
 				t.timer = time.After(patience)
 			}
 		}
@@ -119,9 +119,14 @@ func (w *wave) follow(build *worker.Build) {
 func (w *wave) tierTimedOut() {
 	if w.tier.build == nil {
 		w.follow(w.startBuild(w.st))
-	} else if !slices.ContainsFunc(w.st.segments, func(s *segment) bool { return !s.Pure() }) {
+	} else if w.st.isPure() {
 		w.endWait(nil)
 	}
+}
+
+// isPure reports whether running the stage's functions twice cannot be noticed.
+func (st *stage) isPure() bool {
+	return !slices.ContainsFunc(st.segments, func(s *segment) bool { return !s.Pure() })
 }
 
 // switchToCompiled starts later tasks compiled, and restarts the running ones

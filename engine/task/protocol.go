@@ -20,6 +20,7 @@ type Message struct {
 	Stdout, Stderr []byte // whole lines that the task has printed, but for its very last
 	Note           string
 	Progress       *Metrics
+	Call           []byte // a frame for Spark's file systems; the worker waits for the reply
 	Result         *Result
 }
 

@@ -1,6 +1,8 @@
 package task
 
 import (
+	"strconv"
+
 	"goshell/engine/task/block"
 	"goshell/engine/task/record"
 	"goshell/engine/task/source"
@@ -48,7 +50,12 @@ func (g Range) run(r *run, _ []record.Stream, yield func(record.Batch)) {
 }
 
 // Fetch reads a reduce partition's share of each map task's output, in order.
-type Fetch struct{ Extents []block.Extent }
+type Fetch struct {
+	Extents []block.Extent
+	// On a cluster, the Extents are found from these once the task has been placed.
+	Shuffle   string
+	Partition int
+}
 
 func (f Fetch) run(r *run, _ []record.Stream, yield func(record.Batch)) {
 	yield = r.reading(yield)
@@ -79,6 +86,21 @@ func (l Load) run(r *run, _ []record.Stream, yield func(record.Batch)) {
 type Store struct {
 	Cache, Partition int
 	Dir              string // if not the task's
+	// On a cluster, the block is handed over under Name, at a storage Level.
+	// Shared says that another task stores it too, so it may be there already.
+	Name, Level string
+	Shared      bool
+}
+
+// BlockName names a stored partition on a cluster: as Spark names a cached
+// block or, with a folder, as a file there.
+func BlockName(cache, partition int, dir string) string {
+	const first = 1 << 30 // far from the IDs of Spark's own RDDs
+	name := "rdd_" + strconv.Itoa(first+cache) + "_" + strconv.Itoa(partition)
+	if dir == "" {
+		return name
+	}
+	return source.Join(dir, name)
 }
 
 func (s Store) run(r *run, inputs []record.Stream, yield func(record.Batch)) {

@@ -24,6 +24,8 @@ type Task struct {
 	Goshell string   // the goshell binary, which decodes compressed files
 	WorkDir string   // the shell's, if the task should follow it
 	Environ []string // likewise
+	// Reply, if not nil, is all that is set: it answers a Message's Call.
+	Reply []byte
 }
 
 // Limits bounds a task's memory, in bytes.

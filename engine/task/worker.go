@@ -7,8 +7,10 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
+	"goshell/engine/task/frame"
 	"goshell/engine/task/record"
 	"goshell/engine/task/source"
 )
@@ -36,19 +38,20 @@ func ServeCompiled(segments map[string]func(*Segment)) {
 func (w *Worker) Serve() {
 	debug.SetMaxStack(w.MaxStack)
 	debug.SetGCPercent(400)
-	if w.FS == nil {
-		w.FS = source.Local()
-	}
 	in, out := NewReceiver[Task](os.Stdin), NewSender[Message](os.Stdout)
 	os.Stdin, _ = os.Open(os.DevNull) // a nil file refuses to be read, which serves too
-	tasks := make(chan Task)
+	tasks, replies := make(chan Task), make(chan frame.Frame)
 	go func() {
 		for {
 			task, err := in.Receive()
 			if err != nil {
 				exitWithChildren()
 			}
-			tasks <- task
+			if task.Reply != nil {
+				replies <- task.Reply
+			} else {
+				tasks <- task
+			}
 		}
 	}()
 	send := func(m Message) {
@@ -56,6 +59,13 @@ func (w *Worker) Serve() {
 			exitWithChildren()
 		}
 	}
+	var calling sync.Mutex
+	w.FS = source.Hadoop(func(request frame.Frame) frame.Frame {
+		calling.Lock()
+		defer calling.Unlock()
+		send(Message{Call: request})
+		return <-replies
+	}, false)
 	idle := time.AfterFunc(time.Hour, debug.FreeOSMemory)
 	for task := range tasks {
 		idle.Stop()

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"goshell/engine/task"
+	"goshell/engine/task/frame"
 )
 
 // Command is the hidden argument with which goshell becomes an interpreted worker.
@@ -18,6 +19,9 @@ const Command = "__worker"
 
 // Pool keeps worker processes between tasks. It is safe for concurrent use.
 type Pool struct {
+	// Answer serves the workers' calls, which only tasks on a cluster make.
+	Answer frame.Caller
+
 	goshell string
 	maxIdle int
 	stderr  io.Writer
@@ -46,7 +50,7 @@ func (p *Pool) Run(ctx context.Context, binary string, t task.Task, hear func(ta
 		return task.Result{}, err
 	}
 	spare := context.AfterFunc(ctx, w.kill)
-	result, err := w.run(t, hear)
+	result, err := w.run(t, hear, p.Answer)
 	if alive := spare(); alive && err == nil {
 		p.release(w)
 		return result, nil

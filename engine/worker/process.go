@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"goshell/engine/task"
+	"goshell/engine/task/frame"
 )
 
 // process is a running worker.
@@ -52,7 +53,7 @@ func start(command []string, stderr io.Writer) (*process, error) {
 	return w, nil
 }
 
-func (w *process) run(t task.Task, hear func(task.Message)) (task.Result, error) {
+func (w *process) run(t task.Task, hear func(task.Message), answer frame.Caller) (task.Result, error) {
 	if err := w.sender.Send(t); err != nil {
 		return task.Result{}, err
 	}
@@ -64,7 +65,11 @@ func (w *process) run(t task.Task, hear func(task.Message)) (task.Result, error)
 		if m.Result != nil {
 			return *m.Result, nil
 		}
-		hear(m)
+		if m.Call == nil {
+			hear(m)
+		} else if err := w.sender.Send(task.Task{Reply: answer(m.Call)}); err != nil {
+			return task.Result{}, err
+		}
 	}
 }
 
