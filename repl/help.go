@@ -94,47 +94,54 @@ func (sh *shell) overview() {
 func (sh *shell) listOps() {
 	var groups []builtins.Group
 	names := map[builtins.Group][]string{}
-	for _, op := range builtins.Ops() {
+	for _, op := range publicOps() {
 		if names[op.Group] == nil {
 			groups = append(groups, op.Group)
 		}
-		if token.IsExported(op.Name) && !slices.Contains(names[op.Group], op.Name) {
-			names[op.Group] = append(names[op.Group], op.Name)
-		}
+		names[op.Group] = append(names[op.Group], op.Name)
 	}
 	for _, group := range groups {
+		slices.Sort(names[group])
 		sh.printf("%s\n%s\n", sh.ui.Paint(ui.Bold, string(group)), sh.prose(strings.Join(names[group], ", "), indent))
 	}
 	sh.printf("\n%s\n", sh.prose("`:help NAME` explains one, with an example.", ""))
 }
 
-// helpOn explains a name. The user's own names come before operations and
-// commands, which are found in any case and after any receiver.
+// helpOn explains all that a name can mean: a declared name, operations (in any
+// case, and after any receiver) and a command.
 func (sh *shell) helpOn(ctx context.Context, topic string) error {
 	obj := sh.session.Lookup(topic)
-	last := topic[strings.LastIndexByte(topic, '.')+1:]
-	ops := slices.DeleteFunc(builtins.Ops(), func(op *builtins.Op) bool { return !strings.EqualFold(op.Name, last) })
-	name, isCommand := strings.CutPrefix(topic, ":")
-	switch c := findCommand(name); {
-	case obj != nil:
+	found := obj != nil
+	if found {
 		sh.helpOnObject(ctx, topic, obj)
-		if c != nil {
-			sh.helpOnCommand(c)
-		}
-	case len(ops) > 0 && !isCommand:
-		for _, op := range ops {
-			sh.helpOnOp(op)
-		}
-	case c != nil:
-		sh.helpOnCommand(c)
-	default:
-		hint := ":help lists the commands, and :help operations the operations"
-		if near := nearest(topic, sh.topicsLike(topic)); near != "" {
-			hint = fmt.Sprintf("did you mean %s?", near)
-		}
-		return &diag.Error{Message: "there is no help on " + topic, Hint: hint}
 	}
-	return nil
+	last := topic[strings.LastIndexByte(topic, '.')+1:]
+	for _, op := range publicOps() {
+		if strings.EqualFold(op.Name, last) && (obj == nil || last == topic) {
+			if found {
+				sh.printf("\n")
+			}
+			sh.helpOnOp(op)
+			found = true
+		}
+	}
+	if c := findCommand(strings.TrimPrefix(topic, ":")); c != nil {
+		sh.helpOnCommand(c)
+		found = true
+	}
+	if found {
+		return nil
+	}
+	hint := ":help lists the commands, and :help operations the operations"
+	if near := nearest(topic, sh.topicsLike(topic)); near != "" {
+		hint = fmt.Sprintf("did you mean %s?", near)
+	}
+	return &diag.Error{Message: "there is no help on " + topic, Hint: hint}
+}
+
+// publicOps gives the operations that users can call.
+func publicOps() []*builtins.Op {
+	return slices.DeleteFunc(builtins.Ops(), func(op *builtins.Op) bool { return !token.IsExported(op.Name) })
 }
 
 func (sh *shell) helpOnCommand(c *command) {
@@ -142,7 +149,11 @@ func (sh *shell) helpOnCommand(c *command) {
 }
 
 func (sh *shell) helpOnOp(op *builtins.Op) {
-	usages := strings.Join(op.Usage(), "\n")
+	var lines []string
+	for _, usage := range op.Usage() {
+		lines = append(lines, breakAtCommas(usage, sh.ui.Width()-1))
+	}
+	usages := strings.Join(lines, "\n")
 	sh.printf("%s\n%s\n", strings.ReplaceAll(usages, "."+op.Name+"(", "."+sh.ui.Paint(ui.Bold, op.Name)+"("), sh.prose(op.Help, indent))
 	if optionalArgument.MatchString(usages) {
 		sh.printf("%s%s\n", indent, sh.ui.Paint(ui.Faint, "An argument in [brackets] may be left out."))
@@ -156,6 +167,26 @@ func (sh *shell) helpOnOp(op *builtins.Op) {
 	block("It prints", op.Output)
 }
 
+// breakAtCommas wraps a signature between its parameters.
+func breakAtCommas(signature string, width int) string {
+	var lines []string
+	start, comma, depth := 0, 0, 0
+	for i, char := range signature + "," {
+		switch {
+		case strings.ContainsRune("([", char):
+			depth++
+		case strings.ContainsRune(")]", char):
+			depth--
+		case char == ',' && depth <= 1 && (depth == 0 || strings.Contains(signature[:i], "(")):
+			if i-start >= width-2*len(indent)*min(start, 1) && comma > start {
+				lines, start = append(lines, signature[start:comma+1]), comma+2
+			}
+			comma = i
+		}
+	}
+	return strings.Join(append(lines, signature[start:]), "\n"+indent+indent)
+}
+
 func (sh *shell) helpOnObject(ctx context.Context, topic string, obj types.Object) {
 	if doc := standardDoc(ctx, topic, obj); doc != "" {
 		sh.printf("%s\n", doc)
@@ -166,12 +197,13 @@ func (sh *shell) helpOnObject(ctx context.Context, topic string, obj types.Objec
 		sh.printf("package %s\n%s\n", pkg.Imported().Path(), sh.prose(strings.Join(exported, ", "), indent))
 		return
 	}
-	sh.printf("%s\n", sh.painted(types.ObjectString(obj, func(p *types.Package) string {
-		if p.Path() == "main" {
-			return ""
-		}
-		return p.Name()
-	})))
+	if _, isType := obj.(*types.TypeName); isType && builtins.Handle(obj.Type()) != "" {
+		sh.printf("%s\n", sh.painted("type "+ui.TypeName(obj.Type()))) // its fields are not the user's
+	} else if _, isBuiltin := obj.(*types.Builtin); isBuiltin {
+		sh.printf("%s is built into Go.\n", obj.Name())
+	} else {
+		sh.ui.SummaryDecl(obj)
+	}
 	if !slices.Contains(sh.session.Objects(), obj) {
 		if doc := preludeDoc(obj); doc != "" {
 			sh.printf("%s\n", sh.prose(doc, indent))
@@ -188,7 +220,7 @@ func standardDoc(ctx context.Context, topic string, obj types.Object) string {
 	case isPackage:
 		return ""
 	case obj.Pkg() == nil:
-		args = []string{"builtin", obj.Name()}
+		args = []string{"doc", "-u", "builtin", obj.Name()}
 	case obj.Pkg().Path() == "main":
 		return ""
 	default:
@@ -196,11 +228,11 @@ func standardDoc(ctx context.Context, topic string, obj types.Object) string {
 			receiver := ui.TypeName(fn.Signature().Recv().Type())
 			member = receiver[strings.LastIndexByte(receiver, '.')+1:] + "." + fn.Name()
 		}
-		args = []string{obj.Pkg().Path(), member}
+		args = []string{"doc", obj.Pkg().Path(), member}
 	}
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, "go", append([]string{"doc"}, args...)...)
+	cmd := exec.CommandContext(ctx, "go", args...)
 	cmd.Env = append(os.Environ(), "GO111MODULE=off", "GOFLAGS=", "GOTOOLCHAIN=local")
 	out, err := cmd.Output()
 	if err != nil {
@@ -240,10 +272,8 @@ func (sh *shell) topicsLike(typed string) (topics []string) {
 		return topics
 	}
 	topics = append(topics, "operations", "keys")
-	for _, op := range builtins.Ops() {
-		if token.IsExported(op.Name) {
-			topics = append(topics, op.Name)
-		}
+	for _, op := range publicOps() {
+		topics = append(topics, op.Name)
 	}
 	for _, c := range commands() {
 		topics = append(topics, ":"+c.name)

@@ -149,7 +149,7 @@ func (ed *edit) draw() {
 	case ed.search != nil:
 		v.footer = []row{plainRow(ed.search.status(), ui.Plain)}
 	case ed.menu != nil:
-		v.footer = ed.menu.rows(width-1, height/2)
+		v.footer = ed.menu.rows(width-1, height*2/3)
 	case ed.note != "":
 		v.footer = []row{plainRow(ed.note, ui.Faint)}
 	}
@@ -174,8 +174,8 @@ func (ed *edit) press(k key) error {
 	switch k.code {
 	case keyText:
 		ed.typeText(k.text)
-	case keyPaste:
-		ed.paste(k.text)
+	case keyPaste, keyLine:
+		ed.paste(k)
 	case keyEnter:
 		ed.enter()
 	case keyNewline:
@@ -221,13 +221,13 @@ func (ed *edit) typeText(text string) {
 }
 
 // paste inserts text exactly. A last line break is Enter, without its indenting.
-func (ed *edit) paste(text string) {
-	text, entered := strings.CutSuffix(text, "\n")
+func (ed *edit) paste(k key) {
+	text, entered := strings.CutSuffix(k.text, "\n")
 	ed.buffer.insert(text)
 	if !entered {
 		return
 	}
-	intoEarlierLine := strings.Contains(ed.buffer.after(), "\n")
+	intoEarlierLine := k.code == keyPaste && strings.Contains(ed.buffer.after(), "\n")
 	if intoEarlierLine || ed.Language.Unfinished(ed.buffer.text()) {
 		ed.buffer.insert("\n")
 		return

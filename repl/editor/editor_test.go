@@ -106,7 +106,8 @@ func TestKeysGiveText(t *testing.T) {
 		"plain paste ending in a tab":  {[]string{"a\rT\t", "\r"}, "a\nT\t"},
 		"bracketed paste":              {[]string{pasteStart + "T\t", "\x03\x1b[20", "1~", "\r"}, "T\t\x03"},
 		"bracketed paste with a break": {[]string{pasteStart + "a\r\nb\r\n" + pasteEnd}, "a\nb"},
-		"paste into an earlier line":   {[]string{"a\rb", up, ctrlA, "c\r", "d", "\r"}, "c\nda\nb"},
+		"paste into an earlier line":   {[]string{"a\rb", up, ctrlA, pasteStart + "c\r" + pasteEnd, "d", "\r"}, "c\nda\nb"},
+		"typing over a slow link":      {[]string{"a\rb", up, "!\r"}, "a!\nb"},
 		"one completion":               {[]string{"x.t", "\t", "\r"}, "x.Take"},
 		"shared start":                 {[]string{"r\t", "\r"}, "Reduce"},
 		"stepping through the menu":    {[]string{"r", "\t", "\t", "\t", "\r", "(", "\r"}, "ReduceByKey("},
@@ -161,7 +162,7 @@ func TestScreenAndCursor(t *testing.T) {
 		"control character":    {Draft{Text: "a\x1b[2J"}, nil, `> a\x1b[2J`, 10, 0},
 		"draft":                {Draft{"{\n\ta\n}", "a note"}, nil, "> {\n.     a\n. }\na note", 3, 2},
 		"command over a draft": {Draft{"a", "a note"}, []string{":", "q"}, "> :q", 4, 0},
-		"menu":                 {Draft{}, []string{"r", "\t", "\t"}, "> Reduce\nReduce\nabout Reduce", 8, 0},
+		"menu":                 {Draft{}, []string{"r", "\t", "\t"}, "> Reduce\nReduce\nReduceByKey\nabout Reduce", 8, 0},
 		"search":               {Draft{}, []string{ctrlR, "rs"}, "> first\nsearch history: rs", 4, 0},
 		"taller than the terminal": {
 			Draft{Text: "1\n2\n3\n4\n5\n6\n7"}, []string{up, up, up, up, up}, ". 2\n. 3\n. 4\n. 5\n. 6", 3, 0,

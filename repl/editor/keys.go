@@ -13,6 +13,7 @@ const (
 	keyUnknown keyCode = iota
 	keyText            // one typed character
 	keyPaste           // text that arrived all at once, with \n for its line breaks
+	keyLine            // a line and its break, unmarked: a paste, or typing over a slow link
 	keyEnter
 	keyNewline
 	keyTab
@@ -131,6 +132,8 @@ func textKeys(text string) (keys []key) {
 		keys = append(keys, key{code: keyEnter})
 	case utf8.RuneCountInString(text) == 1:
 		keys = append(keys, key{keyText, text})
+	case text != "" && strings.IndexByte(text, '\n') == len(text)-1:
+		keys = append(keys, key{keyLine, text})
 	case text != "":
 		keys = append(keys, key{keyPaste, text})
 	}

@@ -73,7 +73,7 @@ func (s *search) find(from int, skip string, b *buffer) {
 func (ed *edit) pressInSearch(k key) bool {
 	s := ed.search
 	switch k.code {
-	case keyText, keyPaste:
+	case keyText, keyPaste, keyLine:
 		text, entered := strings.CutSuffix(k.text, "\n")
 		s.query += text
 		s.find(s.at, "", ed.buffer)
