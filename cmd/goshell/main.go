@@ -126,7 +126,7 @@ func report(err error, screen *ui.UI) int {
 			screen.Error(context.Canceled)
 		}
 		return stopped.status()
-	case errors.As(err, new(usageError)), errors.As(err, new(*engine.UsageError)):
+	case errors.As(err, new(usageError)), errors.As(err, new(*engine.UsageError)), errors.Is(err, web.ErrAddress):
 		screen.Error(err)
 		_, _ = fmt.Fprintln(screen.Stderr(), "goshell --help lists the options.")
 		return exitUsage

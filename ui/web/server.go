@@ -4,7 +4,7 @@ package web
 
 import (
 	"crypto/rand"
-	"fmt"
+	"errors"
 	"io"
 	"log"
 	"net"
@@ -24,6 +24,9 @@ const (
 	tokenLength = 16 // base32 characters, so 80 bits
 )
 
+// ErrAddress is the error of Start for an address that is not one.
+var ErrAddress = errors.New("want a port or HOST:PORT, such as 4050 or localhost:4050")
+
 // Server is a running web UI.
 type Server struct {
 	url  string
@@ -36,7 +39,7 @@ type Server struct {
 func Start(addr string, h *history.History) (*Server, error) {
 	listener, host, err := listen(addr)
 	if err != nil {
-		return nil, fmt.Errorf("cannot start the web UI: %w", err)
+		return nil, err
 	}
 	token := strings.ToLower(rand.Text()[:tokenLength])
 	port := strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
@@ -71,7 +74,7 @@ func listen(addr string) (net.Listener, string, error) {
 		host, port = "", addr
 	}
 	if _, err := strconv.ParseUint(port, 10, 16); err != nil {
-		return nil, "", fmt.Errorf("bad address %q: want a port or HOST:PORT, such as 4050 or localhost:4050", addr)
+		return nil, "", ErrAddress
 	}
 	if host == "" {
 		host = loopback
