@@ -58,6 +58,8 @@ func startTerminal(t *testing.T, dir string, env ...string) *terminal {
 	s.must(err)
 	s.cmd.Stdin, s.cmd.Stdout, s.cmd.Stderr = s.tty, s.tty, s.tty
 	s.cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
+	s.cmd.Cancel = func() error { return s.cmd.Process.Signal(syscall.SIGTERM) } // so that it cleans up
+	s.cmd.WaitDelay = patience
 	s.must(s.cmd.Start())
 	go s.watch()
 	s.waitForPrompt(1)

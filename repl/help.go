@@ -51,16 +51,23 @@ var (
 	optionalArgument = regexp.MustCompile(`[( ]\[\w+ `)
 )
 
-// prose wraps text to the terminal, and colours the code that it has in backquotes.
+// prose wraps text to the terminal. Code, which text has in backquotes, is kept
+// on one line, and where there are colours, they replace the quotes.
 func (sh *shell) prose(text, margin string) string {
-	lines := ui.Wrap(text, min(sh.ui.Width()-1, proseWidth)-len(margin))
-	return quotedCode.ReplaceAllStringFunc(margin+strings.Join(lines, "\n"+margin), func(code string) string {
-		bare := strings.Trim(code, "`")
-		if painted := sh.ui.Paint(ui.Accent, bare); painted != bare {
-			return painted
+	const hardSpace, hiddenQuote = "\u00a0", "\u200b"
+	coloured := sh.ui.Paint(ui.Accent, "x") != "x"
+	text = quotedCode.ReplaceAllStringFunc(text, func(code string) string {
+		if coloured {
+			code = strings.ReplaceAll(code, "`", hiddenQuote)
 		}
-		return code
+		return strings.ReplaceAll(code, " ", hardSpace)
 	})
+	lines := ui.Wrap(text, min(sh.ui.Width()-1, proseWidth)-len(margin))
+	parts := strings.Split(margin+strings.Join(lines, "\n"+margin), hiddenQuote)
+	for i := 1; i < len(parts); i += 2 {
+		parts[i] = sh.ui.Paint(ui.Accent, parts[i])
+	}
+	return strings.ReplaceAll(strings.Join(parts, ""), hardSpace, " ")
 }
 
 func (sh *shell) help(c call) error {

@@ -69,13 +69,13 @@ func Run(ctx context.Context, config Config) error {
 }
 
 func (p *prompt) banner() {
-	p.printf("%s %s\n", p.ui.Paint(ui.Bold, "goshell "+p.config.Version), "- Spark's RDDs, in Go. Your context is sc.")
-	p.printf("Type %s to learn, %s to look things up, %s to leave.\n",
-		p.ui.Paint(ui.Accent, ":tutorial"), p.ui.Paint(ui.Accent, ":help"), p.ui.Paint(ui.Accent, ":quit"))
+	command := func(name string) string { return p.ui.Paint(ui.Accent, name) }
+	p.remark("%s: Spark's RDDs in Go. Make them with sc.", p.ui.Paint(ui.Bold, "goshell "+p.config.Version))
+	p.remark("Type %s to learn, %s to look things up, %s to leave.", command(":tutorial"), command(":help"), command(":quit"))
 	if url := p.ui.UIWebURL(); url != "" {
-		p.printf("Web UI: %s\n", url)
+		p.remark("Web UI: %s", url)
 	}
-	p.printf("\n")
+	p.remark("")
 }
 
 func (p *prompt) openEditor() {
@@ -168,6 +168,10 @@ func (p *prompt) runAll(ctx context.Context, text string) error {
 		err := p.run(ctx, input)
 		if endsShell(err) {
 			return err
+		}
+		if errors.Is(err, context.Canceled) {
+			p.ui.Settle()
+			_, _ = io.WriteString(os.Stderr, "\r") // back over the ^C that the terminal has echoed
 		}
 		if err != nil {
 			p.ui.Error(err)
