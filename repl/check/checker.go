@@ -52,7 +52,17 @@ func (s *Session) newChecker(items []snippet.Item, name Namer) *checker {
 }
 
 func (s *Session) check(items []snippet.Item, name Namer) (*Unit, error) {
-	items = s.withGenericReceivers(items)
+	receivers := s.genericReceivers(items)
+	if len(receivers) == 0 {
+		return s.checkUnit(items, name)
+	}
+	if u, err := s.checkUnit(s.redeclaring(items, receivers, true), name); err == nil {
+		return u, nil
+	}
+	return s.checkUnit(s.redeclaring(items, receivers, false), name)
+}
+
+func (s *Session) checkUnit(items []snippet.Item, name Namer) (*Unit, error) {
 	c := s.newChecker(items, name)
 	if c.isStatement() {
 		c.prepareStatement()

@@ -36,7 +36,7 @@ func (c *checker) firstError() error {
 	var undefined []string
 	for _, e := range c.errors {
 		undefined = append(undefined, undefinedNames(e.Msg)...)
-		p := &problem{pos: e.Pos, message: e.Msg}
+		p := &problem{pos: e.Pos, message: strings.ReplaceAll(e.Msg, `"main".`, "main.")}
 		if reason, isOperation := c.unresolved[e.Pos]; !isOperation {
 			problems = append(problems, p)
 		} else if reason != nil {
@@ -105,7 +105,7 @@ func (c *checker) asTyped(message string) string {
 		message = strings.ReplaceAll(message, name+"("+receiver+", ", typed)
 		message = strings.ReplaceAll(message, name+"("+receiver, typed)
 	}
-	message = regexp.MustCompile(`·\d+|"main"\.|\bmain\.\b`).ReplaceAllString(message, "")
+	message = regexp.MustCompile(`·\d+|\bmain\.\b`).ReplaceAllString(message, "")
 	message = strings.ReplaceAll(message, "struct type RDD[", "type RDD[")
 	if c.captured {
 		message = strings.Replace(message, " in assignment", "", 1)

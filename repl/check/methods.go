@@ -6,7 +6,6 @@ import (
 	"go/types"
 	"reflect"
 	"slices"
-	"strings"
 
 	"goshell/repl/snippet"
 )
@@ -53,45 +52,6 @@ func (s *Session) earlierType(name string, items []snippet.Item) *types.Named {
 		return nil
 	}
 	return named
-}
-
-// withGenericReceivers adds to items the declarations of the earlier generic
-// types that they give methods to, and of those types' other methods. Such a type
-// cannot change in place, as each of its instances holds a copy of its methods.
-func (s *Session) withGenericReceivers(items []snippet.Item) []snippet.Item {
-	for _, it := range items {
-		if len(it.Names) != 1 {
-			continue
-		}
-		receiver, _, isMethod := strings.Cut(it.Names[0], ".")
-		if !isMethod {
-			continue
-		}
-		if named := s.earlierType(receiver, items); named != nil && named.TypeParams().Len() > 0 {
-			items = s.withTypesOf(named.Obj(), items)
-		}
-	}
-	return items
-}
-
-// withTypesOf adds the item that declared obj, and the methods of all its types.
-func (s *Session) withTypesOf(obj types.Object, items []snippet.Item) []snippet.Item {
-	declaration, _ := s.itemOf(obj)
-	added := []snippet.Item{declaration}
-	for _, name := range declaration.Names {
-		named := s.earlierType(name, items)
-		if named == nil {
-			continue
-		}
-		for method := range named.Methods() {
-			it, _ := s.itemOf(method)
-			replaced := slices.ContainsFunc(items, func(other snippet.Item) bool { return slices.Equal(other.Names, it.Names) })
-			if !replaced && token.IsIdentifier(method.Name()) {
-				added = append(added, it)
-			}
-		}
-	}
-	return append(added, items...)
 }
 
 func (c *checker) findExtensions() {

@@ -202,7 +202,10 @@ func (m *match) resultsHint(want, got *types.Signature) string {
 
 func (m *match) unsatisfied(b bound, err error) *problem {
 	p := m.problem(m.site.selector.Sel, "%s: %v", m.opName(), err)
-	if b.constraint == "number" && m.isPair(b.t) {
+	if m.isContext(m.site.receiver) && b.constraint == "number" { // no RDD to Map, but another form may do
+		p.message, _, _ = strings.Cut(p.message, ";")
+		p.hint = usageHint + m.usage()
+	} else if b.constraint == "number" && m.isPair(b.t) {
 		p.hint = "Values() gives the second halves of the pairs"
 	}
 	return p

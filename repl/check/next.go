@@ -2,6 +2,7 @@ package check
 
 import (
 	"errors"
+	"go/types"
 	"slices"
 	"strings"
 
@@ -76,7 +77,12 @@ func (s *Session) readsEarlierSelf(it snippet.Item) bool {
 // usesEarlier reports whether run mentions a name that its own snippet has
 // declared further up. It then means that one, and not one further down.
 func (s *Session) usesEarlier(run []snippet.Item, name string) bool {
-	earlier, ok := s.itemOf(s.names[name])
+	obj := s.names[name]
+	if receiver, method, isMethod := strings.Cut(name, "."); isMethod && s.earlierType(receiver, run) != nil {
+		obj, _, _ = types.LookupFieldOrMethod(s.names[receiver].Type(), true, s.Prelude(), method)
+		name = method
+	}
+	earlier, ok := s.itemOf(obj)
 	return ok && slices.ContainsFunc(run, func(it snippet.Item) bool {
 		return it.SameSnippet(earlier) && it.Mentions(name) > 0
 	})

@@ -13,10 +13,10 @@ import (
 	"goshell/ui/words"
 )
 
-// recordUses remembers which earlier names the unit's functions mention.
+// recordUses remembers which earlier names the unit's functions and types mention.
 func (s *Session) recordUses(u *Unit) {
 	for _, user := range u.Defined {
-		if !is[*types.Signature](user.Type()) {
+		if _, isType := user.(*types.TypeName); !isType && !is[*types.Signature](user.Type()) {
 			continue
 		}
 		src, _ := s.sourceAt(user.Pos())
@@ -33,13 +33,13 @@ func (s *Session) recordUses(u *Unit) {
 	}
 }
 
-// staleUses says which of today's functions use objects that have just been replaced.
+// staleUses says which of today's functions and types use objects that have just been replaced.
 func (s *Session) staleUses(replaced []types.Object) (notes []string) {
 	for _, old := range replaced {
 		var users []string
 		for _, user := range s.usedBy[old] {
 			if s.isCurrent(user) {
-				users = append(users, displayName(user))
+				users, s.stale[user] = append(users, displayName(user)), true
 			}
 		}
 		delete(s.usedBy, old)

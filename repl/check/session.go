@@ -34,7 +34,8 @@ type Session struct {
 
 	names      map[string]types.Object
 	redeclared map[string]bool
-	usedBy     map[types.Object][]types.Object // the functions that mention an object
+	usedBy     map[types.Object][]types.Object // the functions and types that mention an object
+	stale      map[types.Object]bool           // those of them that mention a replaced one
 	sources    sync.Map                        // of *token.File to source; a user's goroutine may be reading it
 	serial     int                             // makes generated names unique
 }
@@ -77,6 +78,7 @@ func NewSession(fset *token.FileSet, importer *stdlib.Importer, ops []*builtins.
 		fset: fset, importer: importer,
 		names:      map[string]types.Object{},
 		redeclared: map[string]bool{},
+		stale:      map[types.Object]bool{},
 		usedBy:     map[types.Object][]types.Object{},
 	}
 	s.ops = newCatalog(s, ops)

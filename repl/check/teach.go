@@ -44,6 +44,8 @@ func (c *checker) teachMember(p *problem, path []ast.Node) {
 	if t == nil {
 		if pkg := c.Package(types.ExprString(selector.X) + "s"); pkg != nil && pkg.Scope().Lookup(word) != nil {
 			p.hint = didYouMean(pkg.Name() + "." + word)
+		} else if types.ExprString(selector.X) == "StorageLevel" {
+			p.hint = "the levels are MemoryOnly, MemoryAndDisk and DiskOnly"
 		}
 		return
 	}
@@ -88,12 +90,16 @@ func (c *checker) memberHint(selector *ast.SelectorExpr, t types.Type) string {
 	}
 	if forms := c.ops.find(word, false); len(forms) > 0 {
 		switch name := forms[0].op.Name; {
+		case subject == "sc" && !c.isContext(t):
+			return "your sc hides goshell's own; sc := SparkContext{} brings it back"
 		case c.isContext(forms[0].receiver()):
 			return fmt.Sprintf("%s is an operation of sc: sc.%[1]s(...)", name)
 		case is[*types.Slice](t.Underlying()):
 			return fmt.Sprintf("%s is an operation of RDDs, and this is a slice in the shell; loop over it, or make an RDD of it with sc.Parallelize", name)
 		case is[*types.Pointer](t) && c.IsRDD(parts(t)[0]):
 			return fmt.Sprintf("this is a pointer to an RDD: write (*%s).%s", subject, name)
+		case slices.ContainsFunc(fieldsOf(t, nil), func(field *types.Var) bool { return field.Embedded() && c.IsRDD(field.Type()) }):
+			return fmt.Sprintf("operations are not promoted from an embedded field: write %s.RDD.%s", subject, name)
 		case !c.isPair(t):
 			return name + " is an operation of RDDs"
 		}
@@ -101,8 +107,11 @@ func (c *checker) memberHint(selector *ast.SelectorExpr, t types.Type) string {
 	if near := nearest(word, names); near != "" {
 		return didYouMean(near)
 	}
-	if named, ok := types.Unalias(t).(*types.Named); ok && c.isOutdated(named) {
-		return outdatedHint(named.Obj().Name())
+	if pointer, ok := t.(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	if named, ok := types.Unalias(t).(*types.Named); ok && c.isOutdated(named) && named.Obj().Pkg() != c.Prelude() {
+		return c.outdatedHint(named)
 	}
 	if len(names) > 0 && len(names) <= 8 && !is[*types.Slice](t) && !is[*types.Map](t) {
 		return "it has " + strings.Join(names, ", ")
@@ -117,6 +126,8 @@ func (c *checker) foreignMemberHint(word string, t types.Type) string {
 	switch text := hasInfo(t, types.IsString); {
 	case c.isPair(t) && among("_1 _2 first second"):
 		return "a pair's halves are .Key and .Value"
+	case c.isContext(t) && strings.HasSuffix(word, "accumulator"):
+		return "write sc.Accumulator(0), or sc.Accumulator(0.0)"
 	case c.IsRDD(t) && among("len length size"):
 		return didYouMean("Count")
 	case c.IsRDD(t) && among("sort sorted orderby"):
@@ -206,7 +217,7 @@ func isCalled(path []ast.Node) bool {
 
 // teachRDDAsValue is about treating an RDD or a pair as if it were a slice.
 func (c *checker) teachRDDAsValue(p *problem, _ []ast.Node) {
-	isRDD := strings.Contains(p.message, "type main.RDD[") || strings.Contains(p.message, `type "main".RDD[`)
+	isRDD := strings.Contains(p.message, "type main.RDD[")
 	switch {
 	case isRDD && strings.Contains(p.message, "cannot range over"):
 		p.hint = "an RDD's elements are not in the shell: range over its Collect(), Take(n) or ToLocalIterator()"
@@ -233,27 +244,31 @@ func (s *Session) isOutdated(named *types.Named) bool {
 	return obj.Pkg() != nil && obj.Parent() == obj.Pkg().Scope() && obj.Pkg().Path() == "main" && s.redeclared[obj.Name()] && s.names[obj.Name()] != obj
 }
 
-func outdatedHint(name string) string {
+func (s *Session) outdatedHint(named *types.Named) string {
+	name := named.Obj().Name()
+	if named.Obj().Pkg() == s.Prelude() {
+		return fmt.Sprintf("your %s hides goshell's own %[1]s, which is the one given here; call yours something else", name)
+	}
+	if named.TypeParams().Len() > 0 {
+		return fmt.Sprintf("a new method declares the generic type %s again, and what was made before keeps the earlier %[1]s; make that again too", name)
+	}
 	return fmt.Sprintf("the type %s was declared again, and what was made before keeps the earlier %[1]s; declare or make that again too", name)
 }
 
-// teachRedeclaredType is about two types of one name.
+// teachRedeclaredType is about two types of one name, which makes any other hint confusing.
 func (c *checker) teachRedeclaredType(p *problem, path []ast.Node) {
 	statement := slices.IndexFunc(path, func(node ast.Node) bool { _, ok := node.(ast.Expr); return !ok })
 	for node := range ast.Preorder(path[statement]) {
-		e, ok := node.(ast.Expr)
-		if !ok || c.typeOf(e) == nil {
+		e, _ := node.(ast.Expr)
+		if e == nil || c.typeOf(e) == nil {
 			continue
 		}
-		if contains(c.typeOf(e), func(t types.Type) bool {
-			named, ok := t.(*types.Named)
-			if ok && c.isOutdated(named) && strings.Contains(p.message, named.Obj().Name()) {
-				p.hint = outdatedHint(named.Obj().Name())
+		contains(c.typeOf(e), func(t types.Type) bool {
+			if named, ok := t.(*types.Named); ok && c.isOutdated(named) && strings.Count(p.message, named.Obj().Name()) > 1 {
+				p.hint = c.outdatedHint(named)
 			}
-			return p.hint != ""
-		}) {
-			return
-		}
+			return false
+		})
 	}
 }
 
@@ -290,7 +305,17 @@ func (c *checker) teachCommon(p *problem, path []ast.Node) {
 		p.message, p.hint = "this return is in no function, so it takes no value", "a bare return ends the snippet"
 	case strings.HasPrefix(p.message, "too many return values") && strings.HasSuffix(p.message, "want ()"):
 		p.hint = "declare the function's results after its parameters: func(w string) (string, int) { ... }"
-	case mixes("int", "float64"):
+	case strings.Contains(p.message, "conversion to main.SparkContext") || strings.Contains(p.message, "to type main.SparkContext"):
+		p.hint = "sc is there already; choose its master with goshell --master"
+	case strings.Contains(p.message, "generic type main.Pair["):
+		p.hint = "write its types, as in Pair[string, int]; a function can also just return two results"
+	case strings.Contains(p.message, "generic type main.RDD["):
+		p.hint = "write the type of its elements, as in RDD[string]"
+	case strings.HasSuffix(p.message, ") is not used") && inLiteral:
+		p.hint = "a function gives its result with return"
+	case strings.Contains(p.message, "cannot indirect") && strings.Contains(c.position(p.pos).Text, "**"):
+		p.hint = "Go has no ** operator: use math.Pow, or x * x"
+	case mixes("int", "float64") || strings.Contains(p.message, "of type int) as float64"):
 		p.hint = "Go converts no number by itself: write float64(n)"
 	case mixes("string", "int") || mixes("untyped string", "int"):
 		p.hint = "strconv.Itoa makes a string of an int, and strconv.Atoi an int of a string"

@@ -15,17 +15,19 @@ import (
 // end. Its function waits there, and makes its deferred calls when resumed.
 type parked struct {
 	item   snippet.Item
-	resume chan struct{}
+	resume chan *interp.Panic // nil, or the panic to go on with
 	done   chan error
 }
 
 // park runs such a statement. If it returns instead, the snippet is over.
 func (e *evaluation) park(u *check.Unit) error {
-	p := &parked{item: u.Items[0], resume: make(chan struct{}), done: make(chan error, 1)}
+	p := &parked{item: u.Items[0], resume: make(chan *interp.Panic, 1), done: make(chan error, 1)}
 	arrived := make(chan struct{})
 	e.machine.Intrinsic(u.Rest, func(*types.Signature, []interp.Value) []reflect.Value {
 		close(arrived)
-		<-p.resume
+		if panicked := <-p.resume; panicked != nil {
+			panic(panicked.Value)
+		}
 		return nil
 	})
 	if err := e.prepare(u); err != nil {
@@ -48,14 +50,18 @@ func (e *evaluation) park(u *check.Unit) error {
 }
 
 // unpark makes the snippet's deferred calls, unless it has called os.Exit. It
-// gives the snippet's first error.
+// gives the error that the snippet ends with.
 func (e *evaluation) unpark(err error) error {
 	for _, p := range slices.Backward(e.parked) {
 		if errors.As(err, new(*interp.ExitError)) {
 			break
 		}
-		close(p.resume)
-		if failure := e.explain(p.item, <-p.done); err == nil || errors.As(failure, new(*interp.ExitError)) {
+		pending := e.panicked
+		e.panicked = nil
+		p.resume <- pending
+		failure := e.explain(p.item, <-p.done)
+		unrecovered := pending != nil && e.panicked != nil && e.panicked.Message == pending.Message
+		if err == nil || pending != nil && !unrecovered || errors.As(failure, new(*interp.ExitError)) {
 			err = failure
 		}
 	}

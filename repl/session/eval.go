@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"go/types"
 	"slices"
 
 	"goshell/internal/diag"
@@ -20,7 +21,9 @@ type evaluation struct {
 	items  []snippet.Item // those still to run
 	entry  *entry
 	echoes bool
-	parked []*parked
+
+	parked   []*parked
+	panicked *interp.Panic // what ended the snippet, for deferred calls to recover
 }
 
 // Eval runs a snippet up to its first error, and prints its results. name is
@@ -102,6 +105,7 @@ func (e *evaluation) explain(it snippet.Item, err error) error {
 	case errors.Is(err, context.Canceled) && e.ctx.Err() != nil:
 		return context.Cause(e.ctx)
 	case errors.As(err, &panicked):
+		e.panicked = panicked
 		failed = &diag.Error{Message: panicked.Error(), Pos: e.checker.Position(panicked.Pos)}
 	case errors.As(err, &refused):
 		failed = &diag.Error{Message: refused.Error(), Pos: e.checker.Position(refused.Pos)}
@@ -161,9 +165,11 @@ func (e *evaluation) runUnit(u *check.Unit, continued bool) error {
 	if err := e.execute(u); err != nil {
 		return err
 	}
+	// In a, b := f() with only b new, Go would reuse a. That difference is worth a note anywhere.
+	differs := u.Func != nil && slices.ContainsFunc(u.Defined, func(obj types.Object) bool { return e.checker.Lookup(obj.Name()) == nil })
 	notes := e.checker.Commit(u)
 	err := e.report(u, continued)
-	if e.interactive {
+	if e.interactive || differs {
 		for _, note := range notes {
 			e.ui.Note(diag.Pos{}, note)
 		}

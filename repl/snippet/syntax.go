@@ -136,6 +136,7 @@ var habits = []struct{ pattern, hint string }{
 	{`^\s*(int|float|double|long|String|string|bool|float64)\s+\w+\s*(=|;|$)`, "in Go the type follows the name: var x int = 1, or just x := 1"},
 	{`^\s*for\s*\(?[\w, ]+\s(in|<-)\s`, "loop as Go does: for _, x := range xs { ... }"},
 	{`^\s*for\s*\(.*;`, "Go's for has no parentheses: for i := 0; i < n; i++ { ... }"},
+	{`^\s*if\s*\(.*\)\s*\w[^{]*$|^\s*(if|for)\b.*:\s*$`, "the body goes in braces: if x > 0 { ... }"},
 	{`^\s*while\b`, "Go's while is for: for x < 10 { ... }"},
 	{`^\s*from\s+\S+\s+import\b|^\s*import\s+[\w.]+\s*$`, "sc and the standard packages are there without an import"},
 	{`^\s*else\b`, "else goes on the line of the closing brace: } else {"},
