@@ -13,14 +13,14 @@ func combineOps() []*Op {
 		Signatures: []string{"[K key, V data](r RDD[Pair[K, V]], f func(V, V) V, n? int) RDD[Pair[K, V]]"},
 		Help:       "Combines each key's values with f, which should be associative. Each partition combines its own before the shuffle.",
 		Example:    scores + `fmt.Println(scores.ReduceByKey(func(a, b int) int { return a + b }).Collect())`,
-		Output:     "?",
+		Output:     "[{ada 7} {ben 5}]\n",
 		run:        func(c *Call) { c.combine(c.reducing()) },
 	}, {
 		Name: "FoldByKey", Group: PairTransform,
 		Signatures: []string{"[K key, V data](r RDD[Pair[K, V]], zero V, f func(V, V) V, n? int) RDD[Pair[K, V]]"},
 		Help:       "Is ReduceByKey that starts from a copy of zero, in each partition that has the key.",
 		Example:    scores + `fmt.Println(scores.FoldByKey(100, func(a, b int) int { return a + b }).Collect())`,
-		Output:     "?",
+		Output:     "[{ada 107} {ben 105}]\n",
 		run: func(c *Call) {
 			f := calling(c.function("f"))
 			c.combine(c.fromZero(f, f))
@@ -31,7 +31,7 @@ func combineOps() []*Op {
 		Help:       "Is FoldByKey for a result of another type: seq adds a value to it, and comb merges two partitions' results.",
 		Example: scores + `star := func(s string, n int) string { return s + strings.Repeat("*", n) }
 fmt.Println(scores.AggregateByKey("", star, func(a, b string) string { return a + b }).Collect())`,
-		Output: "?",
+		Output: "[{ada *******} {ben *****}]\n",
 		run:    func(c *Call) { c.combine(c.fromZero(calling(c.function("seq")), calling(c.function("comb")))) },
 	}, {
 		Name: "CombineByKey", Group: PairTransform,
@@ -40,7 +40,7 @@ fmt.Println(scores.AggregateByKey("", star, func(a, b string) string { return a 
 		Example: scores + `fmt.Println(scores.CombineByKey(strconv.Itoa,
 	func(s string, n int) string { return s + "+" + strconv.Itoa(n) },
 	func(a, b string) string { return a + "+" + b }).Collect())`,
-		Output: "?",
+		Output: "[{ada 3+4} {ben 5}]\n",
 		run: func(c *Call) {
 			create := c.function("create")
 			c.combine(combining{

@@ -20,7 +20,7 @@ func foldOps() []*Op {
 		Signatures: []string{"[T data](r RDD[T]) int"},
 		Help:       "Gives the number of elements.",
 		Example:    `sc.TextFile("sample:two_roads.txt").Count()`,
-		Output:     "?",
+		Output:     "23\n",
 		run: func(c *Call) {
 			total := 0
 			for _, size := range c.partitionSizes(c.source()) {
@@ -33,21 +33,21 @@ func foldOps() []*Op {
 		Signatures: []string{reduce},
 		Help:       "Combines the elements with f, within each partition and then in partition order. It fails on an empty RDD.",
 		Example:    `sc.Range(1, 6).Reduce(func(a, b int) int { return a * b })`,
-		Output:     "?",
+		Output:     "120\n",
 		run:        (*Call).reduce,
 	}, {
 		Name: "TreeReduce", Group: Action,
 		Signatures: []string{reduce},
 		Help:       "Is another name for Reduce.",
 		Example:    `sc.Range(1, 6).TreeReduce(func(a, b int) int { return a + b })`,
-		Output:     "?",
+		Output:     "15\n",
 		run:        (*Call).reduce,
 	}, {
 		Name: "Fold", Group: Action,
 		Signatures: []string{"[T data](r RDD[T], zero T, f func(T, T) T) T"},
 		Help:       "Is Reduce that starts from a copy of zero in each partition, and once more to merge them.",
 		Example:    `sc.Range(1, 4, 1, 2).Fold(100, func(a, b int) int { return a + b })`,
-		Output:     "?",
+		Output:     "306\n",
 		run: func(c *Call) {
 			f := calling(c.function("f"))
 			c.fold(c.constant("zero"), f, f)
@@ -57,35 +57,35 @@ func foldOps() []*Op {
 		Signatures: []string{aggregate},
 		Help:       "Is Fold for a result of another type: seq adds an element to it, and comb merges two partitions' results.",
 		Example:    `sc.Parallelize([]string{"fig", "pear"}).Aggregate` + letters,
-		Output:     "?",
+		Output:     "7\n",
 		run:        (*Call).aggregate,
 	}, {
 		Name: "TreeAggregate", Group: Action,
 		Signatures: []string{aggregate},
 		Help:       "Is another name for Aggregate.",
 		Example:    `sc.Parallelize([]string{"fig", "pear"}).TreeAggregate` + letters,
-		Output:     "?",
+		Output:     "7\n",
 		run:        (*Call).aggregate,
 	}, {
 		Name: "CountByValue", Group: Action,
 		Signatures: []string{"[T key](r RDD[T]) map[T]int"},
 		Help:       "Gives how often each element occurs.",
 		Example:    `fmt.Println(sc.Parallelize([]string{"a", "b", "a"}).CountByValue())`,
-		Output:     "?",
+		Output:     "map[a:2 b:1]\n",
 		run:        func(c *Call) { c.countBy(c.element(), func(in value) value { return in }) },
 	}, {
 		Name: "CountByKey", Group: Action,
 		Signatures: []string{"[K key, V data](r RDD[Pair[K, V]]) map[K]int"},
 		Help:       "Gives how many pairs have each key.",
 		Example:    scores + `fmt.Println(scores.CountByKey())`,
-		Output:     "?",
+		Output:     "map[ada:2 ben:1]\n",
 		run:        func(c *Call) { c.countBy(codegen.Argument(c.element(), 0), value.Key) },
 	}, {
 		Name: "ReduceByKeyLocally", Group: Action,
 		Signatures: []string{"[K key, V data](r RDD[Pair[K, V]], f func(V, V) V) map[K]V"},
 		Help:       "Is ReduceByKey and then CollectAsMap.",
 		Example:    scores + `fmt.Println(scores.ReduceByKeyLocally(func(a, b int) int { return max(a, b) }))`,
-		Output:     "?",
+		Output:     "map[ada:4 ben:5]\n",
 		run:        func(c *Call) { c.giveMap(c.combiner(c.element(), c.reducing())(c.source())) },
 	}}
 }

@@ -26,7 +26,7 @@ func numberOps() []*Op {
 		Signatures: []string{"[T number](r RDD[T]) T"},
 		Help:       "Adds up the elements, in their own type.",
 		Example:    `sc.Range(101).Sum()`,
-		Output:     "?",
+		Output:     "5050\n",
 		run: func(c *Call) {
 			zero := encode(new(codec.Set), reflect.Zero(c.Results[0].Reflect))
 			c.fold(codegen.Constant(c.element(), zero), adding, adding)
@@ -42,7 +42,7 @@ func numberOps() []*Op {
 			Signatures: []string{"[T number](r RDD[T]) Stats"},
 			Help:       "Gives Count, Sum, Mean, Stdev, Min and Max, in one pass.",
 			Example:    `fmt.Printf("%+v\n", ` + numbers + `.Stats())`,
-			Output:     "?",
+			Output:     "{Count:8 Sum:40 Mean:5 Stdev:2 Min:2 Max:9}\n",
 			run:        (*Call).stats,
 		}, {
 			Name: "Histogram", Group: Action,
@@ -53,7 +53,7 @@ func numberOps() []*Op {
 			Help: "Counts the elements in equal buckets from the least to the greatest, or between the given edges. " +
 				"It gives the edges and the counts. Only the last bucket includes its upper edge.",
 			Example: `fmt.Println(sc.Range(11).Histogram(2))`,
-			Output:  "?",
+			Output:  "[0 5 10] [5 6]\n",
 			run: func(c *Call) {
 				edges := slices.Clone(argument[[]float64](c, "edges", nil))
 				if c.has("buckets") {
@@ -69,7 +69,7 @@ func numberOps() []*Op {
 			Signatures: []string{"[T key](r RDD[T], relativeSD? float64) int"},
 			Help:       "Estimates the number of distinct elements, without a shuffle. The relative standard deviation is 0.05 unless given.",
 			Example:    `sc.Range(1000).CountApproxDistinct(0.01)`,
-			Output:     "?",
+			Output:     "1004\n",
 			run:        (*Call).countApproxDistinct,
 		}}
 }

@@ -23,14 +23,14 @@ func outputOps() []*Op {
 		Signatures: []string{"[T data](r RDD[T], f func(T))"},
 		Help:       "Runs f on each element, in tasks. To bring something back, add to an accumulator.",
 		Example:    `sc.Range(2).Foreach(fmt.Println)`,
-		Output:     "?",
+		Output:     "0\n1\n",
 		run:        func(c *Call) { c.foreach(itself) },
 	}, {
 		Name: "ForeachPartition", Group: Action,
 		Signatures: []string{"[T data](r RDD[T], f func([]T))"},
 		Help:       "Runs f on each whole partition, in tasks.",
 		Example:    `sc.Range(0, 4, 1, 2).ForeachPartition(func(xs []int) { fmt.Println(xs) })`,
-		Output:     "?",
+		Output:     "[0 1]\n[2 3]\n",
 		run:        func(c *Call) { c.foreach(wholePartition) },
 	}, {
 		Name: "SaveAsTextFile", Group: Action,
@@ -39,21 +39,21 @@ func outputOps() []*Op {
 			`The codec may be "gzip". Overwrite() replaces a folder that holds only such output.`,
 		Example: scores + `scores.SaveAsTextFile("saved")
 sc.TextFile("saved").Collect()`,
-		Output: "?",
+		Output: "(ada,3)\n(ben,5)\n(ada,4)\n",
 		run:    (*Call).save,
 	}, {
 		Name: "Show", Group: Action,
 		Signatures: []string{"[T data](r RDD[T], rows? int)", "[T data](xs []T, rows? int)", "[K data, V data](m map[K]V, rows? int)"},
 		Help:       "Prints the first rows as a table, 20 unless told. It works on slices and maps too.",
 		Example:    scores + `scores.Show()`,
-		Output:     "?",
+		Output:     "Key  Value\n───  ─────\nada      3\nben      5\nada      4\n",
 		run:        (*Call).show,
 	}, {
 		Name: "Plot", Group: Action,
 		Signatures: []string{"[T data](r RDD[T])", "[T data](xs []T)", "[K data, V number](m map[K]V)"},
 		Help:       "Draws a bar chart of pairs whose values are numbers, or a histogram of numbers. It works on slices and maps too.",
 		Example:    scores + `scores.Take(2).Plot()`,
-		Output:     "?",
+		Output:     "ada  3 │██████████████████████████████████████████▋\nben  5 │███████████████████████████████████████████████████████████████████████\n",
 		run:        (*Call).plot,
 	}}
 }

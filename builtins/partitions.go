@@ -15,21 +15,21 @@ func partitionOps() []*Op {
 		Signatures: []string{"[T data](r RDD[T]) RDD[[]T]"},
 		Help:       "Makes each partition one element, a slice. It shows how data is partitioned.",
 		Example:    `fmt.Println(sc.Range(0, 5, 1, 2).Glom().Collect())`,
-		Output:     "?",
+		Output:     "[[0 1] [2 3 4]]\n",
 		run:        func(c *Call) { c.derive(func(parent *node) *node { return parent.Apply(task.Glom{}) }) },
 	}, {
 		Name: "Coalesce", Group: Transformation,
 		Signatures: []string{"[T data](r RDD[T], n int) RDD[T]"},
 		Help:       "Joins neighbouring partitions, without a shuffle, until there are at most n.",
 		Example:    `fmt.Println(sc.Range(0, 4, 1, 4).Coalesce(2).Glom().Collect())`,
-		Output:     "?",
+		Output:     "[[0 1] [2 3]]\n",
 		run:        (*Call).coalesce,
 	}, {
 		Name: "Repartition", Group: Transformation,
 		Signatures: []string{"[T data](r RDD[T], n int) RDD[T]"},
 		Help:       "Deals the elements evenly into n partitions, with a shuffle. For fewer partitions, Coalesce is cheaper.",
 		Example:    `fmt.Println(sc.Range(0, 6, 1, 1).Repartition(3).Glom().Collect())`,
-		Output:     "?",
+		Output:     "[[0 3] [1 4] [2 5]]\n",
 		run: func(c *Call) {
 			scatter, element := task.Scatter{Partitioner: task.Partitioner{Rule: task.RoundRobin, N: c.partitions()}}, c.element()
 			c.derive(func(parent *node) *node { return parent.Scatter(element, scatter) })
@@ -39,14 +39,14 @@ func partitionOps() []*Op {
 		Signatures: []string{"[T data](r RDD[T], other RDD[T]) RDD[T]"},
 		Help:       "Gives this RDD's partitions and then the other's. It keeps duplicates.",
 		Example:    `fmt.Println(sc.Range(2).Union(sc.Range(3)).Collect())`,
-		Output:     "?",
+		Output:     "[0 1 0 1 2]\n",
 		run:        func(c *Call) { c.union(c.rdd("r"), c.rdd("other")) },
 	}, {
 		Name: "Cartesian", Group: Transformation,
 		Signatures: []string{"[T data, U data](r RDD[T], other RDD[U]) RDD[Pair[T, U]]"},
 		Help:       "Pairs each element with each of the other's. The sizes multiply, and so do the partition counts.",
 		Example:    `fmt.Println(sc.Range(0, 2, 1, 1).Cartesian(sc.Parallelize([]string{"a", "b"}, 1)).Collect())`,
-		Output:     "?",
+		Output:     "[{0 a} {0 b} {1 a} {1 b}]\n",
 		run: func(c *Call) {
 			c.deriveFromTwo(func(left, right *node) *node {
 				return lineage.Rearrange(c.checkPartitions(left.Partitions*right.Partitions), task.Cartesian{}, func(i int) []lineage.Part {
@@ -60,7 +60,7 @@ func partitionOps() []*Op {
 		Help:       "Pairs elements by position. Both RDDs need the same number of partitions, and of elements in each.",
 		Example: `xs := sc.Range(3)
 fmt.Println(xs.Zip(xs.Map(strconv.Itoa)).Collect())`,
-		Output: "?",
+		Output: "[{0 0} {1 1} {2 2}]\n",
 		run: func(c *Call) {
 			c.deriveFromTwo(func(left, right *node) *node {
 				if left.Partitions != right.Partitions {
@@ -74,14 +74,14 @@ fmt.Println(xs.Zip(xs.Map(strconv.Itoa)).Collect())`,
 		Signatures: []string{"[T data](r RDD[T]) RDD[Pair[T, int]]"},
 		Help:       "Pairs each element with its position, from 0. It takes an extra pass, to count the partitions.",
 		Example:    `fmt.Println(sc.Parallelize([]string{"a", "b", "c"}).ZipWithIndex().Collect())`,
-		Output:     "?",
+		Output:     "[{a 0} {b 1} {c 2}]\n",
 		run:        func(c *Call) { c.derive(zipWithIndex) },
 	}, {
 		Name: "ZipWithUniqueId", Group: Transformation,
 		Signatures: []string{"[T data](r RDD[T]) RDD[Pair[T, int]]"},
 		Help:       "Pairs each element with a number of its own, in one pass. With n partitions, the kth has k, k+n, k+2n and so on.",
 		Example:    `fmt.Println(sc.Parallelize([]string{"a", "b", "c"}, 2).ZipWithUniqueId().Collect())`,
-		Output:     "?",
+		Output:     "[{a 0} {b 1} {c 3}]\n",
 		run: func(c *Call) {
 			c.derive(func(parent *node) *node {
 				return parent.ApplyEach(func(i int) task.Operator { return task.Number{Start: int64(i), Step: int64(parent.Partitions)} })

@@ -18,7 +18,7 @@ func samplingOps() []*Op {
 		Help: "Keeps each element with the probability fraction or, with replacement, that many times on average. " +
 			"One RDD is always the same sample; with a seed, so is every run.",
 		Example: `sc.Range(0, 1000, 1, 2).Sample(false, 0.1, 42).Count()`,
-		Output:  "?",
+		Output:  "114\n",
 		run: func(c *Call) {
 			replace := argument(c, "withReplacement", false)
 			c.derive(sampler(task.Sample{Replace: replace, To: c.checkFraction(argument(c, "fraction", 0.0), replace)}, c.seed()))
@@ -29,7 +29,7 @@ func samplingOps() []*Op {
 		Help:       "Divides the elements at random between RDDs, in proportion to the weights.",
 		Example: `parts := sc.Range(0, 1000, 1, 2).RandomSplit([]float64{8, 2}, 42)
 fmt.Println(parts[0].Count(), parts[1].Count())`,
-		Output: "?",
+		Output: "812 188\n",
 		run:    (*Call).randomSplit,
 	}, {
 		Name: "SampleByKey", Group: PairTransform,
@@ -37,14 +37,14 @@ fmt.Println(parts[0].Count(), parts[1].Count())`,
 		Help:       "Is Sample with a fraction for each key.",
 		Example: `pairs := sc.Range(6).KeyBy(func(x int) bool { return x%2 == 0 })
 fmt.Println(pairs.SampleByKey(false, map[bool]float64{true: 1, false: 0}).Values().Collect())`,
-		Output: "?",
+		Output: "[0 2 4]\n",
 		run:    (*Call).sampleByKey,
 	}, {
 		Name: "TakeSample", Group: Action,
 		Signatures: []string{"[T data](r RDD[T], withReplacement bool, count int, seed? int) []T"},
 		Help:       "Gives count elements chosen at random, in random order; without replacement, at most all of them.",
 		Example:    `fmt.Println(sc.Range(100).TakeSample(false, 3, 42))`,
-		Output:     "?",
+		Output:     "[99 52 71]\n",
 		run:        (*Call).takeSample,
 	}}
 }

@@ -13,7 +13,7 @@ func setOps() []*Op {
 		Signatures: []string{"[T key](r RDD[T], n? int) RDD[T]"},
 		Help:       "Drops repeated elements, with a shuffle.",
 		Example:    `fmt.Println(sc.Parallelize([]int{3, 1, 3, 2, 1}).Distinct(1).Collect())`,
-		Output:     "?",
+		Output:     "[3 1 2]\n",
 		run: func(c *Call) {
 			k, n := c.byElement("r"), c.partitions()
 			c.derive(func(parent *node) *node { return k.distinct(parent, k.layoutFor(n, parent)).Apply(task.Unkey{}) })
@@ -23,7 +23,7 @@ func setOps() []*Op {
 		Signatures: []string{"[T key](r RDD[T], other RDD[T], n? int) RDD[T]"},
 		Help:       "Gives, once each, the elements that are in both RDDs.",
 		Example:    `fmt.Println(sc.Range(4).Intersection(sc.Range(2, 9), 1).Collect())`,
-		Output:     "?",
+		Output:     "[2 3]\n",
 		run: func(c *Call) {
 			k, n := c.byElement("r"), c.partitions()
 			c.deriveFromTwo(func(left, right *node) *node {
@@ -36,7 +36,7 @@ func setOps() []*Op {
 		Signatures: []string{"[T key](r RDD[T], other RDD[T], n? int) RDD[T]"},
 		Help:       "Drops the elements that are in the other RDD, and keeps the repeats of the rest.",
 		Example:    `fmt.Println(sc.Parallelize([]int{1, 1, 2, 3}).Subtract(sc.Range(2, 3), 1).Collect())`,
-		Output:     "?",
+		Output:     "[1 1 3]\n",
 		run: func(c *Call) {
 			k, n := c.byElement("r"), c.partitions()
 			c.deriveFromTwo(func(left, right *node) *node {

@@ -11,35 +11,35 @@ func settingOps() []*Op {
 		Signatures: []string{"(sc SparkContext) int"},
 		Help:       "Gives the number of cores, which is the default number of partitions for Parallelize and Range.",
 		Example:    `sc.Range(9).GetNumPartitions() == sc.DefaultParallelism()`,
-		Output:     "?",
+		Output:     "true\n",
 		run:        func(c *Call) { c.give(c.Engine.Parallelism) },
 	}, {
 		Name: "Master", Group: Setting,
 		Signatures: []string{"(sc SparkContext) string"},
 		Help:       "Gives where jobs run, as --master set it.",
 		Example:    `sc.Master()`,
-		Output:     "?",
+		Output:     "local[*]\n",
 		run:        func(c *Call) { c.give(c.Engine.Master) },
 	}, {
 		Name: "AppName", Group: Setting,
 		Signatures: []string{"(sc SparkContext) string"},
 		Help:       "Gives the application's name.",
 		Example:    `sc.AppName()`,
-		Output:     "?",
+		Output:     "goshell\n",
 		run:        func(c *Call) { c.give("goshell") },
 	}, {
 		Name: "Version", Group: Setting,
 		Signatures: []string{"(sc SparkContext) string"},
 		Help:       "Gives goshell's version.",
 		Example:    `sc.Version() != ""`,
-		Output:     "?",
+		Output:     "true\n",
 		run:        func(c *Call) { c.give(c.Version) },
 	}, {
 		Name: "UIWebURL", Group: Setting,
 		Signatures: []string{"(sc SparkContext) string"},
 		Help:       `Gives the web UI's address, or "" if there is none.`,
 		Example:    `sc.UIWebURL() == ""`,
-		Output:     "?",
+		Output:     "true\n",
 		run:        func(c *Call) { c.give(c.Display.UIWebURL()) },
 	}, {
 		Name: "SetLogLevel", Group: Setting,
@@ -47,7 +47,7 @@ func settingOps() []*Op {
 		Help:       `Sets what goes to standard error: "error", "warn", "info" for jobs and stages, or "debug" for tasks too.`,
 		Example: `sc.SetLogLevel("info")
 sc.Range(3).Count()`,
-		Output: "?",
+		Output: "3\n",
 		run:    func(c *Call) { record.Check(c.Display.SetLogLevel(argument(c, "level", ""))) },
 	}, {
 		Name: "SetCheckpointDir", Group: Setting,
@@ -55,7 +55,7 @@ sc.Range(3).Count()`,
 		Help:       "Sets the folder under which Checkpoint saves RDDs. They last as long as the session.",
 		Example: `sc.SetCheckpointDir("checkpoints")
 filepath.Glob("check*")`,
-		Output: "?",
+		Output: "checkpoints\n",
 		run:    (*Call).setCheckpointDir,
 	}, {
 		Name: "Stop", Group: Setting,
@@ -63,7 +63,7 @@ filepath.Glob("check*")`,
 		Help:       "Frees the workers and the cached partitions. Unlike Spark's, sc can still be used.",
 		Example: `sc.Stop()
 sc.Range(3).Count()`,
-		Output: "?",
+		Output: "3\n",
 		run:    func(c *Call) { c.Stop() },
 	}}
 }

@@ -23,7 +23,7 @@ func sharedOps() []*Op {
 			"Destroy() frees it, and Unpersist() is accepted as in Spark.",
 		Example: `names := sc.Broadcast(map[int]string{0: "zero", 1: "one"})
 fmt.Println(sc.Range(2).Map(func(x int) string { return names.Value()[x] }).Collect())`,
-		Output: "?",
+		Output: "[zero one]\n",
 		run: func(c *Call) {
 			v := c.Args["v"]
 			c.require("data", v.Type.Go)
@@ -40,7 +40,7 @@ fmt.Println(sc.Range(2).Map(func(x int) string { return names.Value()[x] }).Coll
 		Example: `odd := sc.Accumulator(0)
 sc.Range(9).Foreach(func(x int) { odd.Add(x % 2) })
 odd.Value()`,
-		Output: "?",
+		Output: "4\n",
 		run: func(c *Call) {
 			zero := c.Args["zero"]
 			c.require("data", zero.Type.Go)

@@ -17,14 +17,14 @@ func sortOps() []*Op {
 		Help: "Sorts by the key that f gives, stably. Structs, arrays and pairs compare field by field. " +
 			"For only the first few, Top and TakeOrdered are cheaper.",
 		Example: `fmt.Println(sc.Parallelize([]string{"fig", "apple", "pear"}).SortBy(func(s string) int { return len(s) }, false).Collect())`,
-		Output:  "?",
+		Output:  "[apple pear fig]\n",
 		run:     func(c *Call) { c.sort(c.orderedByFunction("f", argument(c, "ascending", true)), "") },
 	}, {
 		Name: "SortByKey", Group: PairTransform,
 		Signatures: []string{"[K ordered, V data](r RDD[Pair[K, V]], ascending? bool, n? int) RDD[Pair[K, V]]"},
 		Help:       "Sorts pairs by key, stably.",
 		Example:    scores + `fmt.Println(scores.SortByKey().Collect())`,
-		Output:     "?",
+		Output:     "[{ada 3} {ada 4} {ben 5}]\n",
 		run: func(c *Call) {
 			c.sort(c.orderedByKey(argument(c, "ascending", true)), fmt.Sprint("the ranges of RDD ", c.rdds.Load()))
 		},
@@ -34,7 +34,7 @@ func sortOps() []*Op {
 		Help:       "Is PartitionBy that also sorts each partition by key, as Hadoop does for its reducers.",
 		Example: `pairs := sc.Parallelize([]int{3, 2, 1, 0}).KeyBy(func(x int) int { return x })
 fmt.Println(pairs.RepartitionAndSortWithinPartitions(2).Keys().Glom().Collect())`,
-		Output: "?",
+		Output: "[[0 2] [1 3]]\n",
 		run: func(c *Call) {
 			place, order := c.partitionBy(), c.orderedByKey(true)
 			c.derive(func(parent *node) *node {

@@ -20,21 +20,21 @@ func sourceOps() []*Op {
 		Help: "Reads the lines of a file, folder, glob or comma list, or of the built-in sample:NAME. " +
 			"It makes at least 2 partitions; one plain file makes exactly n, unless its size calls for more.",
 		Example: `sc.TextFile("sample:two_roads.txt").First()`,
-		Output:  "?",
+		Output:  "Two roads diverged in a yellow wood,\n",
 		run:     func(c *Call) { c.read(source.Text) },
 	}, {
 		Name: "Lines", Group: Source,
 		Signatures: []string{"(" + lines + ") RDD[Line]"},
 		Help:       "Is TextFile with each line's File and Number.",
 		Example:    `sc.Lines("sample:two_roads.txt").Grep("sigh").First().Number`,
-		Output:     "?",
+		Output:     "19\n",
 		run:        func(c *Call) { c.read(source.Lines) },
 	}, {
 		Name: "WholeTextFiles", Group: Source,
 		Signatures: []string{"(sc SparkContext, path string, n? int, encoding? EncodingOption) RDD[Pair[string, string]]"},
 		Help:       "Gives each file's path and whole content.",
 		Example:    `len(sc.WholeTextFiles("sample:two_roads.txt").First().Value)`,
-		Output:     "?",
+		Output:     "728\n",
 		run:        func(c *Call) { c.read(source.WholeFiles) },
 	}, {
 		Name: "CSVFile", Group: Source,
@@ -43,7 +43,7 @@ func sourceOps() []*Op {
 		Example: `type Sale struct { Item string; UnitPrice float64 }
 os.WriteFile("sales.csv", []byte("item,unit price\ntea,2.5\n"), 0o600)
 sc.CSVFile[Sale]("sales.csv").First().UnitPrice`,
-		Output: "?",
+		Output: "2.5\n",
 		run:    func(c *Call) { c.read(source.CSV) },
 	}, {
 		Name: "JSONFile", Group: Source,
@@ -52,14 +52,14 @@ sc.CSVFile[Sale]("sales.csv").First().UnitPrice`,
 		Example: `type Order struct { OrderID int }
 os.WriteFile("orders.jsonl", []byte("{\"order_id\": 7}\n"), 0o600)
 sc.JSONFile[Order]("orders.jsonl").First().OrderID`,
-		Output: "?",
+		Output: "7\n",
 		run:    func(c *Call) { c.read(source.JSON) },
 	}, {
 		Name: "Parallelize", Group: Source,
 		Signatures: []string{"[T data](sc SparkContext, xs []T, n? int) RDD[T]"},
 		Help:       "Copies a slice into n partitions, by default one for each core.",
 		Example:    `fmt.Println(sc.Parallelize([]string{"a", "b", "c"}, 2).Glom().Collect())`,
-		Output:     "?",
+		Output:     "[[a] [b c]]\n",
 		run:        (*Call).parallelize,
 	}, {
 		Name: "Range", Group: Source,
@@ -69,14 +69,14 @@ sc.JSONFile[Order]("orders.jsonl").First().OrderID`,
 		},
 		Help:    "Counts from start, or 0, up to but not including end.",
 		Example: `fmt.Println(sc.Range(10, 0, -3).Collect())`,
-		Output:  "?",
+		Output:  "[10 7 4 1]\n",
 		run:     (*Call).integers,
 	}, {
 		Name: "Union", Group: Source,
 		Signatures: []string{"[T data](sc SparkContext, rdds ...RDD[T]) RDD[T]"},
 		Help:       "Gives the partitions of all the RDDs, one after another.",
 		Example:    `fmt.Println(sc.Union(sc.Range(2), sc.Range(3)).Collect())`,
-		Output:     "?",
+		Output:     "[0 1 0 1 2]\n",
 		run: func(c *Call) {
 			var parents []*lineage.RDD
 			for _, r := range argument[[]*RDD](c, "rdds", nil) {

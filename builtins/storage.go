@@ -24,7 +24,7 @@ func storageOps() []*Op {
 		Example: `calls := sc.Accumulator(0)
 squares := sc.Range(5).Map(func(x int) int { calls.Add(1); return x * x }).Cache()
 fmt.Println(squares.Count(), squares.Sum(), calls.Value())`,
-		Output: "?",
+		Output: "5 30 5\n",
 		run:    (*Call).persist,
 	}, {
 		Name: "Persist", Group: Storage,
@@ -32,14 +32,14 @@ fmt.Println(squares.Count(), squares.Sum(), calls.Value())`,
 		Help: "Is Cache with a level: MemoryOnly, MemoryAndDisk or DiskOnly. " +
 			"On one machine they act alike: partitions are files, which the operating system keeps in memory while it can.",
 		Example: `sc.Range(5).Persist(DiskOnly).GetStorageLevel()`,
-		Output:  "?",
+		Output:  "DiskOnly\n",
 		run:     (*Call).persist,
 	}, {
 		Name: "Unpersist", Group: Storage,
 		Signatures: []string{same},
 		Help:       "Frees the cached partitions, and stops caching. It gives the RDD itself.",
 		Example:    `sc.Range(5).Cache().Unpersist().IsCached()`,
-		Output:     "?",
+		Output:     "false\n",
 		run: func(c *Call) {
 			c.change(func(r *lineage.RDD) { c.replaceCache(r, nil) })
 			c.giveValue(c.Args["r"].Data)
@@ -49,14 +49,14 @@ fmt.Println(squares.Count(), squares.Sum(), calls.Value())`,
 		Signatures: []string{"[T data](r RDD[T]) bool"},
 		Help:       "Reports whether the RDD is marked for caching.",
 		Example:    `sc.Range(5).Cache().IsCached()`,
-		Output:     "?",
+		Output:     "true\n",
 		run:        func(c *Call) { c.give(c.rdd("r").Cache != nil) },
 	}, {
 		Name: "GetStorageLevel", Group: Storage,
 		Signatures: []string{"[T data](r RDD[T]) StorageLevel"},
 		Help:       `Gives the level that the RDD is cached at, or "None".`,
 		Example:    `sc.Range(5).Cache().GetStorageLevel()`,
-		Output:     "?",
+		Output:     "MemoryOnly\n",
 		run: func(c *Call) {
 			level := "None"
 			if cache := c.rdd("r").Cache; cache != nil {
@@ -72,7 +72,7 @@ fmt.Println(squares.Count(), squares.Sum(), calls.Value())`,
 xs := sc.Range(5)
 xs.Checkpoint()
 fmt.Println(xs.IsCheckpointed(), xs.Count(), xs.IsCheckpointed())`,
-		Output: "?",
+		Output: "false 5 true\n",
 		run: func(c *Call) {
 			if c.checkpointDir == "" {
 				c.fail("needs a folder: call sc.SetCheckpointDir first, or use LocalCheckpoint")
@@ -85,7 +85,7 @@ fmt.Println(xs.IsCheckpointed(), xs.Count(), xs.IsCheckpointed())`,
 		Help:       "Is Checkpoint into the session's scratch space. It gives the RDD itself.",
 		Example: `xs := sc.Range(5).LocalCheckpoint()
 fmt.Println(xs.Count(), xs.IsCheckpointed())`,
-		Output: "?",
+		Output: "5 true\n",
 		run: func(c *Call) {
 			c.checkpoint("")
 			c.giveValue(c.Args["r"].Data)
@@ -95,14 +95,14 @@ fmt.Println(xs.Count(), xs.IsCheckpointed())`,
 		Signatures: []string{"[T data](r RDD[T]) bool"},
 		Help:       "Reports whether the RDD's checkpoint has been made.",
 		Example:    `sc.Range(5).IsCheckpointed()`,
-		Output:     "?",
+		Output:     "false\n",
 		run:        func(c *Call) { c.give(c.rdd("r").IsCheckpointed()) },
 	}, {
 		Name: "SetName", Group: Storage,
 		Signatures: []string{"[T data](r RDD[T], name string) RDD[T]"},
 		Help:       "Names the RDD, for lineages and the web UI. It gives the RDD itself.",
 		Example:    `sc.Range(5).SetName("digits").Name()`,
-		Output:     "?",
+		Output:     "digits\n",
 		run: func(c *Call) {
 			c.change(func(r *lineage.RDD) { r.Name = argument(c, "name", "") })
 			c.giveValue(c.Args["r"].Data)
@@ -112,28 +112,28 @@ fmt.Println(xs.Count(), xs.IsCheckpointed())`,
 		Signatures: []string{"[T data](r RDD[T]) string"},
 		Help:       "Gives the RDD's name. A reader's is its path.",
 		Example:    `sc.TextFile("sample:two_roads.txt").Name()`,
-		Output:     "?",
+		Output:     "sample:two_roads.txt\n",
 		run:        func(c *Call) { c.give(c.rdd("r").Name) },
 	}, {
 		Name: "ID", Group: Storage,
 		Signatures: []string{"[T data](r RDD[T]) int"},
 		Help:       "Gives the RDD's number in this session.",
 		Example:    `fmt.Println(sc.Range(5).ID() == sc.Range(5).ID())`,
-		Output:     "?",
+		Output:     "false\n",
 		run:        func(c *Call) { c.give(c.rdd("r").ID) },
 	}, {
 		Name: "GetNumPartitions", Group: Storage,
 		Signatures: []string{"[T data](r RDD[T]) int"},
 		Help:       "Gives the number of partitions, which is the number of tasks that compute the RDD.",
 		Example:    `sc.Range(0, 100, 1, 4).GetNumPartitions()`,
-		Output:     "?",
+		Output:     "4\n",
 		run:        func(c *Call) { c.give(c.source().Partitions) },
 	}, {
 		Name: "ToDebugString", Group: Storage,
 		Signatures: []string{"[T data](r RDD[T]) string"},
 		Help:       "Gives the lineage, last step first, with partition counts. It indents at each shuffle.",
 		Example:    `strings.Count(sc.Range(0, 9, 1, 2).Distinct().ToDebugString(), "+-")`,
-		Output:     "?",
+		Output:     "1\n",
 		run: func(c *Call) {
 			c.source()
 			var text strings.Builder

@@ -16,7 +16,7 @@ func transformOps() []*Op {
 		Signatures: []string{"[T data, U data](r RDD[T], f func(T) U) RDD[U]"},
 		Help:       "Applies f to each element. Two results make a Pair; a last result that is a non-nil error fails the job.",
 		Example:    `fmt.Println(sc.Range(4).Map(func(x int) int { return x * x }).Collect())`,
-		Output:     "?",
+		Output:     "[0 1 4 9]\n",
 		run: func(c *Call) {
 			f := c.function("f")
 			c.transform(func(w *writer, in value) value { return w.Call(f, in) })
@@ -26,7 +26,7 @@ func transformOps() []*Op {
 		Signatures: []string{"[T data, U data](r RDD[T], f func(T) U) RDD[U]"},
 		Help:       "Is Map that drops the elements on which f panics or returns an error. The job says how many, and shows the first.",
 		Example:    `fmt.Println(sc.Parallelize([]string{"1", "two", "3"}).TryMap(strconv.Atoi).Collect())`,
-		Output:     "?",
+		Output:     "[1 3]\n",
 		run: func(c *Call) {
 			f := c.function("f")
 			c.transform(func(w *writer, in value) value { return w.Try(func() value { return w.Call(f, in) }) })
@@ -36,7 +36,7 @@ func transformOps() []*Op {
 		Signatures: []string{"[T data, U data](r RDD[T], f func(T) []U) RDD[U]"},
 		Help:       "Applies f to each element, and gives the elements of all the slices that it returns.",
 		Example:    `fmt.Println(sc.Parallelize([]string{"to be", "or not"}).FlatMap(strings.Fields).Collect())`,
-		Output:     "?",
+		Output:     "[to be or not]\n",
 		run: func(c *Call) {
 			f := c.function("f")
 			c.transform(func(w *writer, in value) value { return w.EachOf(f, in) })
@@ -46,7 +46,7 @@ func transformOps() []*Op {
 		Signatures: []string{"[T data](r RDD[T], f func(T) bool) RDD[T]"},
 		Help:       "Keeps the elements for which f is true.",
 		Example:    `fmt.Println(sc.Range(6).Filter(func(x int) bool { return x%2 == 0 }).Collect())`,
-		Output:     "?",
+		Output:     "[0 2 4]\n",
 		run: func(c *Call) {
 			f := c.function("f")
 			c.transformInPlace(func(w *writer, in value) value {
@@ -59,7 +59,7 @@ func transformOps() []*Op {
 		Signatures: []string{"(r RDD[string], pattern string) RDD[string]", "(r RDD[Line], pattern string) RDD[Line]"},
 		Help:       "Keeps the lines that match a regular expression.",
 		Example:    `sc.TextFile("sample:two_roads.txt").Grep("^Two").Count()`,
-		Output:     "?",
+		Output:     "2\n",
 		run: func(c *Call) {
 			grep := task.Grep{Pattern: argument(c, "pattern", ""), OfLines: c.prelude.Name(c.element()) == "Line"}
 			must(regexp.Compile(grep.Pattern))
@@ -70,7 +70,7 @@ func transformOps() []*Op {
 		Signatures: []string{"[T data, K data](r RDD[T], f func(T) K) RDD[Pair[K, T]]"},
 		Help:       "Makes each element the value of a pair, whose key f gives.",
 		Example:    `fmt.Println(sc.Parallelize([]string{"fig", "pear"}).KeyBy(func(s string) int { return len(s) }).Collect())`,
-		Output:     "?",
+		Output:     "[{3 fig} {4 pear}]\n",
 		run: func(c *Call) {
 			f := c.function("f")
 			c.transform(func(w *writer, in value) value { return w.PairOf(w.Call(f, in), in) })
@@ -80,7 +80,7 @@ func transformOps() []*Op {
 		Signatures: []string{"[T data, U data](r RDD[T], f func([]T) []U) RDD[U]"},
 		Help:       "Applies f to each whole partition, empty ones too. The partition must fit in memory.",
 		Example:    `fmt.Println(sc.Range(0, 5, 1, 2).MapPartitions(func(xs []int) []int { return []int{len(xs)} }).Collect())`,
-		Output:     "?",
+		Output:     "[2 3]\n",
 		run: func(c *Call) {
 			f := c.function("f")
 			c.transform(func(w *writer, in value) value { return w.Each(w.Call(f, wholePartition(w, in))) })
@@ -91,7 +91,7 @@ func transformOps() []*Op {
 		Help:       "Is MapPartitions that also passes the partition's index.",
 		Example: `label := func(i int, xs []int) []string { return []string{fmt.Sprint(i, ":", xs)} }
 fmt.Println(sc.Range(0, 4, 1, 2).MapPartitionsWithIndex(label).Collect())`,
-		Output: "?",
+		Output: "[0:[0 1] 1:[2 3]]\n",
 		run: func(c *Call) {
 			f := c.function("f")
 			c.transform(func(w *writer, in value) value { return w.Each(w.Call(f, w.Partition(), wholePartition(w, in))) })
@@ -102,7 +102,7 @@ fmt.Println(sc.Range(0, 4, 1, 2).MapPartitionsWithIndex(label).Collect())`,
 		Help: "Runs a command once for each partition, with the elements as lines on its standard input, and gives its output's lines. " +
 			"The command is split into words as a shell would, but no shell runs it: for a pipeline, use sh -c '...'.",
 		Example: `fmt.Println(sc.Parallelize([]string{"b", "c", "a"}, 1).Pipe("sort").Collect())`,
-		Output:  "?",
+		Output:  "[a b c]\n",
 		run: func(c *Call) {
 			words, text := must(shellquote.Split(argument(c, "command", ""))), c.asText()
 			if len(words) == 0 {

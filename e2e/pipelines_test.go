@@ -255,7 +255,8 @@ func TestRandomPipelines(t *testing.T) {
 }
 
 // What one tier has cached, the other reads. Under --exec auto the small jobs
-// are interpreted, and a union with a long range is compiled.
+// are interpreted, and a union with a long range is compiled. The call of
+// os.Getpid makes the function impure, so no timing can move a task to the other tier.
 func TestEveryKindCrossesTiers(t *testing.T) {
 	t.Parallel()
 	var fields, wraps, unwraps []string
@@ -266,7 +267,7 @@ func TestEveryKindCrossesTiers(t *testing.T) {
 	}
 	got := run(t, t.TempDir(), "--log-level", "debug", "-e", kindPrelude()+fmt.Sprintf(`
 type all struct { %s }
-func wrap(x int) all { return all{%s} }
+func wrap(x int) all { os.Getpid(); return all{%s} }
 func unwrap(a all) []int { return slices.Compact([]int{%s}) }
 long := sc.Range(0, 1e6, 1, 1).Filter(func(x int) bool { return x == 7 })
 small := sc.Range(300, 301, 1, 1).Map(wrap).Cache()

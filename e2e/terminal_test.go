@@ -45,7 +45,12 @@ type terminal struct {
 // startTerminal starts goshell in dir, with its history there, and waits for the prompt.
 func startTerminal(t *testing.T, dir string, env ...string) *terminal {
 	t.Helper()
-	s := &terminal{t: t, cmd: command(t, dir, "--ui", "off"), screen: termtest.New(80, 24), changed: make(chan struct{}, 1)}
+	return startTerminalWith(t, dir, nil, env...)
+}
+
+func startTerminalWith(t *testing.T, dir string, flags []string, env ...string) *terminal {
+	t.Helper()
+	s := &terminal{t: t, cmd: command(t, dir, append(flags, "--ui", "off")...), screen: termtest.New(80, 24), changed: make(chan struct{}, 1)}
 	s.cmd.Env = append(os.Environ(), "TERM=xterm", "NO_COLOR=", "VISUAL=", "GOSHELL_HISTORY="+filepath.Join(dir, "history"))
 	s.cmd.Env = append(s.cmd.Env, env...)
 	var err error

@@ -101,7 +101,7 @@ func (j *job) runWave(ctx context.Context, st *stage, from, to, limit int) error
 		}
 	}
 	w.chooseTier()
-	defer w.endWait(nil)
+	defer w.endWait(context.Canceled)
 	j.emitStage(st)
 	if s.Cluster != nil {
 		return w.runOnCluster(ctx)

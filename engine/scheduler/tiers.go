@@ -1,6 +1,7 @@
 package scheduler
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"time"
@@ -120,7 +121,7 @@ func (w *wave) tierTimedOut() {
 	if w.tier.build == nil {
 		w.follow(w.startBuild(w.st))
 	} else if w.st.isPure() {
-		w.endWait(nil)
+		w.endWait(context.Canceled)
 	}
 }
 

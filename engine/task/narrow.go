@@ -148,7 +148,7 @@ func (Zip) run(r *run, inputs []record.Stream, yield func(record.Batch)) {
 		}
 		return true
 	}
-	uneven := errors.New("Zip needs the same number of records in each partition of both RDDs; use ZipWithIndex and Join instead") //nolint:staticcheck // starts with an operation's name
+	uneven := errors.New("it needs the same number of records in each partition of both RDDs; use ZipWithIndex and Join instead")
 	transform(inputs[0], yield, func(out *record.Writer, left []byte) {
 		if !more() {
 			record.Check(uneven)

@@ -67,7 +67,7 @@ func (s SampleByKey) run(_ *run, inputs []record.Stream, yield func(record.Batch
 	transform(inputs[0], yield, func(out *record.Writer, entry []byte) {
 		fraction, ok := s.Fractions[string(record.EntryID(entry))]
 		if !ok {
-			record.Check(errors.New("SampleByKey needs a fraction for every key, and one has none; CountByKey lists them"))
+			record.Check(errors.New("it needs a fraction for every key, and one has none; CountByKey lists them"))
 		}
 		for range (Sample{To: fraction, Replace: s.Replace}).copies(random) {
 			out.Add(record.Carried(entry))

@@ -7,6 +7,7 @@ import (
 	"go/types"
 	"slices"
 
+	"goshell/builtins"
 	"goshell/engine/codegen"
 	"goshell/internal/interp"
 	"goshell/repl/check"
@@ -101,14 +102,15 @@ func (c *copier) visit(node ast.Node) bool {
 
 func (c *copier) call(call *ast.CallExpr) {
 	if op := c.unit.Calls[call]; op != nil {
-		if _, onValue := op.Args["xs"]; onValue && op.Args["sc"] == nil || op.Args["m"] != nil {
-			c.refuse(call.Args[0].Pos(), "call it in the shell, on an action's result", "%s cannot be used inside a task", op.Op.Name)
+		const why = " cannot be used inside a task: only the shell makes RDDs and runs jobs"
+		switch receiver := call.Args[0]; builtins.Handle(c.unit.Info.TypeOf(receiver)) {
+		case "RDD":
+			c.refuse(receiver.Pos(), taskHint, "an RDD"+why)
+		case "SparkContext":
+			c.refuse(receiver.Pos(), taskHint, "sc"+why)
+		default:
+			c.refuse(receiver.Pos(), "call it in the shell, on an action's result", "%s cannot be used inside a task", op.Op.Name)
 		}
-		what := "an RDD"
-		if op.Args["sc"] != nil {
-			what = "sc"
-		}
-		c.refuse(call.Args[0].Pos(), taskHint, "%s cannot be used inside a task: only the shell makes RDDs and runs jobs", what)
 	}
 	if !call.Lparen.IsValid() { // as in Spark's b.value
 		c.insert(call.Fun.End(), "()")
