@@ -66,7 +66,7 @@ func TestSessionSurvivesItsOwnCode(t *testing.T) {
 	t.Parallel()
 	s := startTerminal(t, t.TempDir())
 	s.enter(earlier)
-	s.enter(`func deeper(n int) int { return deeper(n+1) + 1 }; deeper(0)`, "error: ", "recursion")
+	s.enter(`func deeper(n int) int { return deeper(n+1) + 1 }; deeper(0)`, "error: ", "stack overflow")
 	s.enter(earlierCheck, "still 9 30")
 	s.enter(`go func() { panic("aside") }(); time.Sleep(time.Hour)`, "error: ", "aside")
 	s.enter(earlierCheck, "still 9 30")

@@ -102,6 +102,9 @@ func (c *copier) visit(node ast.Node) bool {
 
 func (c *copier) call(call *ast.CallExpr) {
 	if op := c.unit.Calls[call]; op != nil {
+		if earlier, chained := ast.Unparen(call.Args[0]).(*ast.CallExpr); chained {
+			c.call(earlier) // the start of the chain is the one to name
+		}
 		const why = " cannot be used inside a task: only the shell makes RDDs and runs jobs"
 		switch receiver := call.Args[0]; builtins.Handle(c.unit.Info.TypeOf(receiver)) {
 		case "RDD":
