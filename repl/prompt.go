@@ -198,24 +198,14 @@ func (p *prompt) run(ctx context.Context, text string) error {
 	} else if !ok {
 		p.last = text
 	}
-	isGo := snippet.StatusOf(text) == snippet.Complete
-	if !isGo {
-		if offered, err := p.translate(name, text); offered {
-			return nil
-		} else if err != nil {
-			p.inputs++
-			return err
-		}
+	offered, err := p.translate(name, text)
+	if offered {
+		return nil
 	}
-	p.inputs++
-	err := p.eval(ctx, name, text)
-	var typeError *diag.Error
-	if isGo && errors.As(err, &typeError) && typeError.Caret {
-		if offered, _ := p.translate(name, text); offered { // otherwise Go's own error says more
-			return nil
-		}
+	if p.inputs++; err != nil {
+		return err
 	}
-	return err
+	return p.eval(ctx, name, text)
 }
 
 // withoutPlace keeps an error from repeating the one-line command right above it.

@@ -24,7 +24,7 @@ type Config struct {
 }
 
 // Translator turns input in another language into Go. The prompt asks it about
-// input with a syntax error, and about input that has failed on a type error.
+// every input, before any of it runs.
 type Translator interface {
 	// Unfinished reports whether text is in its language, and if so whether it needs another line.
 	Unfinished(text string) (unfinished, recognised bool)

@@ -24,6 +24,7 @@ Usage:
   goshell [options]                      start the prompt, or run piped input
   goshell [options] FILE [ARG...]        run a script; FILE - is standard input
   goshell [options] -e CODE [ARG...]     run CODE
+  goshell translate FILE                 print a PySpark or Scala file as Go
 
 Options:
 %s
@@ -33,13 +34,14 @@ Example:
 
 // options are what the command line says.
 type options struct {
-	print    string   // the help or the version, if that is all that is wanted
-	code     []string // of each -e
-	file     string
-	args     []string // os.Args as snippets see it
-	engine   engine.Config
-	logLevel string
-	ui       string
+	print     string   // the help or the version, if that is all that is wanted
+	code      []string // of each -e
+	file      string
+	translate bool     // print the script as Go, and do not run it
+	args      []string // os.Args as snippets see it
+	engine    engine.Config
+	logLevel  string
+	ui        string
 }
 
 // usageError is a wrong command line.
@@ -76,7 +78,11 @@ func parseFlags(args []string) (*options, error) {
 		opts.engine.Memory = size
 	}
 	opts.args = append([]string{"goshell"}, flags.Args()...)
-	if opts.code == nil && flags.NArg() > 0 {
+	if opts.translate = opts.code == nil && flags.Arg(0) == "translate"; opts.translate {
+		if opts.file = flags.Arg(1); flags.NArg() != 2 || opts.file == "" || len(opts.file) > 1 && opts.file[0] == '-' {
+			return nil, usageError{errors.New("translate takes one file of Python or Scala, or - for standard input")}
+		}
+	} else if opts.code == nil && flags.NArg() > 0 {
 		opts.file, opts.args = flags.Arg(0), flags.Args()
 		if opts.file == "" {
 			return nil, usageError{errors.New("the script's name is empty")}

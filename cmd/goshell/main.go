@@ -81,14 +81,17 @@ func start(ctx context.Context, cancel context.CancelCauseFunc, opts *options, s
 		Builtins: builtins.Config{Engine: jobs, Version: currentVersion()},
 	}
 	shell := repl.Config{
-		UI: screen, Version: currentVersion(),
+		UI: screen, Version: currentVersion(), Translator: newPromptTranslator(),
 		NewSession: func() (*session.Session, error) { return session.New(config) },
 	}
 	return untilStopped(ctx, cancel, config.Interactive, func() error {
-		if script == nil {
+		switch {
+		case script == nil:
 			return repl.Run(ctx, shell)
+		case opts.translate:
+			return script.printTranslation(shell)
 		}
-		return repl.RunScript(ctx, shell, script.name, script.text)
+		return script.run(ctx, shell)
 	})
 }
 
