@@ -20,7 +20,9 @@ var (
 	pythonMark = regexp.MustCompile(`(?m)\blambda\b[^\n]*:|^\s*from [\w.]+ import\b|^\s*import (pyspark|numpy|pandas|\w+ as)\b|` +
 		`^\s*(def \w+\(.*|class \w+.*|for .+ in .+|(if|while|with) .+|try):\s*#?$|^\s*def \w+\(.*\): *return\b|` +
 		`\bfor [\w, ()]+ in\b|^\s*print +[\w"']|\bnp\.\w+\(|\bpyspark\.|\bf["']`)
-	scalaMark = regexp.MustCompile(`(?m)^\s*val [\w(]|=>|\b_\._\d|\(_[ .,]|^\s*(case class|object) \w|^\s*import (org|scala|java|spark)\.|^\s*def \w+.*\).*=|\bnew Spark|\bs"`)
+	// onlyScala outweighs a pythonMark, as Scala has f"..." too.
+	onlyScala = regexp.MustCompile(`(?m)^\s*(val [\w(]|println\(f")|=>`)
+	scalaMark = regexp.MustCompile(`(?m)^\s*(val [\w(]|println\(f")|=>|\b_\._\d|\(_[ .,]|^\s*(case class|object) \w|^\s*import (org|scala|java|spark)\.|^\s*def \w+.*\).*=|\bnew Spark|\bs"`)
 	// sparkMark is in either language, and is not Go.
 	sparkMark = regexp.MustCompile(`\bspark\.[a-z]|\bSparkSession\b|\bSpark(Context|Conf)[(.]|\.toDF\b`)
 	// looseMark makes a source worth trying: a call or member in Spark's spelling, a list, or a loose import.
@@ -61,7 +63,7 @@ func marked(source, code string) Language {
 		return Scala
 	case goMark.MatchString(code):
 		return ""
-	case pythonMark.MatchString(code):
+	case pythonMark.MatchString(code) && !onlyScala.MatchString(code):
 		return Python
 	case scalaMark.MatchString(code):
 		return Scala

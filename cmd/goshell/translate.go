@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"go/types"
+"slices"
 
 	"goshell/internal/diag"
 	"goshell/repl"
@@ -18,7 +19,7 @@ type sessionView struct{ *session.Session }
 func (s sessionView) TypeOf(name string) types.Type {
 	switch obj := s.Lookup(name).(type) {
 	case *types.Var, *types.Const, *types.Func, *types.TypeName:
-		if obj.Pkg() != nil {
+		if slices.Contains(s.Objects(), obj) {
 			return obj.Type()
 		}
 	}

@@ -141,6 +141,9 @@ func (g *generator) store(target syntax.Node, v value, declares bool) (place, co
 		code = g.reassign(old, v)
 	}
 	old.shared, old.spent, old.natural, old.readAt = v.holder != nil, false, false, nil
+	if old.fixed = nil; isNew && g.assignments[name.Text] <= 1 {
+		old.fixed, old.natural = v.fixed, v.natural
+	}
 	if v.typ.has(rddKind) {
 		if old.scope == g.scope {
 			old.captures = nil

@@ -248,7 +248,7 @@ func (g *generator) comparisons(a, b value) []string {
 	case t.is(listKind) && t.flavor == "List" && g.python:
 		return []string{fmt.Sprintf("slices.CompareFunc(%s, %s, %s)", a.code, b.code, g.comparator(t.args[0], false))}
 	case t.is(optionKind) && g.python:
-		return g.comparisons(g.present(a), g.present(b))
+		return []string{fmt.Sprintf("comparePointees(%s, %s, %s)", a.code, b.code, g.comparator(t.args[0], false))}
 	case t.is(listKind, mapKind, setKind) && g.python:
 		// In Python this is an error, but only if the fields before it tie.
 		return []string{"0"}

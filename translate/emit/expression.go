@@ -156,18 +156,19 @@ func (g *generator) comprehension(n *syntax.Comprehension) value {
 		return &syntax.Lambda{At: n.At, Params: []syntax.Param{{Pattern: loop.Pattern}}, Body: body}
 	}
 	source := g.expr(loop.In)
+	hidden := "" // Python's lists have no such methods of their own
 	if g.python {
-		source = g.elements(source)
+		source, hidden = g.elements(source), syntax.Unnamed
 	}
 	for _, filter := range loop.Filters {
-		source = g.method(source, "filter", positional(over(filter)))
+		source = g.method(source, hidden+"filter", positional(over(filter)))
 	}
 	name, isName := loop.Pattern.(*syntax.Name)
 	switch {
 	case len(n.Loops) > 1:
-		source = g.method(source, "flatMap", positional(over(&syntax.Comprehension{At: n.At, Item: n.Item, Loops: n.Loops[1:]})))
+		source = g.method(source, hidden+"flatMap", positional(over(&syntax.Comprehension{At: n.At, Item: n.Item, Loops: n.Loops[1:]})))
 	case !isName || !syntax.IsName(n.Item, name.Text) || loop.Filters == nil:
-		source = g.method(source, "map", positional(over(n.Item)))
+		source = g.method(source, hidden+"map", positional(over(n.Item)))
 	}
 	if g.python {
 		source.typ = source.typ.flavored(map[bool]string{false: "List", true: iterator}[n.Lazy])

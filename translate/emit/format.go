@@ -91,12 +91,12 @@ func (g *generator) percentFormat(format, operands value) value {
 
 // percent formats in the manner of printf.
 func (g *generator) percent(format value, values []value) value {
-	if format.text == nil {
+	if format.fixed == nil {
 		g.refuse("a format that is not a constant", `write it in place; in Go: fmt.Sprintf("%d", n)`)
 	}
 	var m message
-	texts := percentSpec.Split(*format.text+" ", -1)
-	for i, spec := range percentSpec.FindAllStringSubmatch(*format.text, -1) {
+	texts := percentSpec.Split(*format.fixed+" ", -1)
+	for i, spec := range percentSpec.FindAllStringSubmatch(*format.fixed, -1) {
 		switch m.text(texts[i]); {
 		case spec[0] == "%%":
 			m.text("%")

@@ -95,13 +95,13 @@ func (g *generator) loopHeader(counter, pattern syntax.Node, source value) strin
 	item := g.loopVariable(pattern, element)
 	if span := source.span; span != nil && counter == nil && span[2].integer != nil && !span[2].is(0) {
 		start, end, step := span[0], span[1], span[2]
-		item.natural = start.natural && step.natural
+		item.natural = start.natural && step.natural && g.assignments[item.name] == 0
 		switch {
 		case start.is(0) && step.is(1) && item.code == "_":
 			return "range " + end.code
 		case start.is(0) && step.is(1):
 			return fmt.Sprintf("%s := range %s", item.code, end.typed())
-		case end.constant && item.code != "_" && !g.reassigns[item.name]:
+		case end.constant && item.code != "_" && g.assignments[item.name] == 0:
 			test, next := "<", " += "+step.code
 			if !step.natural {
 				test = ">"

@@ -35,7 +35,9 @@ func (g *generator) match(n *syntax.Match, tail bool) (ends bool) {
 	}
 	var arms []string
 	ends, complete := true, false
+	next := g.fork()
 	for _, arm := range n.Cases {
+		next()
 		var tests []value
 		body := g.braced(func() {
 			tests = g.pattern(arm.Pattern, subject)

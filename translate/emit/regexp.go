@@ -16,8 +16,8 @@ func (g *generator) regexpCall(name string, a *application, receiver value, t *t
 	}
 	given, text := operands["pattern"], operands["string"]
 	pattern := given.typ.name
-	if given.text != nil {
-		pattern = g.goPattern(*given.text)
+	if given.fixed != nil {
+		pattern = g.goPattern(*given.fixed)
 	} else if !given.typ.is(regexpKind) {
 		g.refuse("a regular expression that is not a constant", "write it in place; in Go: regexp.MustCompile(pattern)")
 	}
@@ -49,7 +49,7 @@ func (g *generator) regexpCall(name string, a *application, receiver value, t *t
 		}
 		return operand(t, "%s.FindStringSubmatch(%s)", compiled(anchored), text.code)
 	}
-	plain := tree.Op == resyntax.OpLiteral && tree.Flags&resyntax.FoldCase == 0 && given.text != nil
+	plain := tree.Op == resyntax.OpLiteral && tree.Flags&resyntax.FoldCase == 0 && given.fixed != nil
 	if name == "split" && pattern == "" && !g.python {
 		return operand(t, `dropTrailingEmpty(append(strings.Split(%s, ""), ""))`, text.code)
 	}
@@ -148,10 +148,10 @@ var replacementPiece = regexp.MustCompile(`(?s)\\.|\$\d?`)
 
 // replacement rewrites the text that replaces a match, with its references to groups.
 func (g *generator) replacement(v value) string {
-	if v.text == nil {
+	if v.fixed == nil {
 		g.refuse("a replacement that is not a constant", "in Go: re.ReplaceAllStringFunc(s, f)")
 	}
-	return quote(replacementPiece.ReplaceAllStringFunc(*v.text, func(piece string) string {
+	return quote(replacementPiece.ReplaceAllStringFunc(*v.fixed, func(piece string) string {
 		isGroup := len(piece) == 2 && piece[1] >= '0' && piece[1] <= '9'
 		switch {
 		case isGroup && (piece[0] == '\\') == g.python:

@@ -22,6 +22,7 @@ type variable struct {
 	site     *site     // where it was declared; nil for a parameter
 	captures []capture // of an RDD: what its functions have copied
 	readAt   syntax.Node
+	fixed *string
 	natural  bool
 	zero     bool // it started as the constant 0
 	shared   bool // another name may hold the same list or map
@@ -223,7 +224,7 @@ func (g *generator) read(v *variable, at syntax.Node) value {
 	}
 	g.touch(access{variable: v})
 	result := operand(v.typ, "%s", v.code)
-	result.holder, result.natural = v, v.natural
+	result.holder, result.natural, result.fixed = v, v.natural, v.fixed
 	if v.typ.has(unknownKind) {
 		result.as = func(t *typ) value {
 			g.widen(v, t)
@@ -231,6 +232,24 @@ func (g *generator) read(v *variable, at syntax.Node) value {
 		}
 	}
 	return result
+}
+
+// fork gives a function to call before each further branch of a choice. An
+// iterator that one branch has read is still whole in the others.
+func (g *generator) fork() (next func()) {
+	reads := map[*variable]syntax.Node{}
+	for s := g.scope; s != nil; s = s.outer {
+		for _, v := range s.names {
+			if v.typ != nil && v.typ.flavor == iterator {
+				reads[v] = v.readAt
+			}
+		}
+	}
+	return func() {
+		for v, at := range reads {
+			v.readAt = at
+		}
+	}
 }
 
 // site identifies a declaration across passes. A function that is translated

@@ -58,7 +58,7 @@ type generator struct {
 	state     state
 	python    bool
 	words     map[string]bool // every identifier in the source
-	reassigns map[string]bool // those that an assignment follows
+	assignments map[string]int // how often an = follows each
 	line      int
 	steps     *int
 
@@ -103,9 +103,9 @@ func (s *Session) Translate(program *syntax.Block, language syntax.Language, sou
 		for _, word := range identifier.FindAllString(source, -1) {
 			g.words[word] = true
 		}
-		g.reassigns = map[string]bool{}
+		g.assignments = map[string]int{}
 		for _, found := range assignment.FindAllStringSubmatch(source, -1) {
-			g.reassigns[found[1]] = true
+			g.assignments[found[1]]++
 		}
 		refusal := syntax.Catch(func() { g.program(program) })
 		if g.again {
@@ -156,6 +156,7 @@ func (g *generator) earlier(name string) *variable {
 		return nil
 	}
 	found.scope, found.site, found.spent = g.top, &site{name: name}, false
+	found.natural = false // Go code may have changed it
 	g.top.names[name] = &found
 	return &found
 }

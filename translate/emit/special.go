@@ -286,11 +286,11 @@ func (g *generator) formatCall(a *application, receiver value) value {
 	if !g.python {
 		return g.percent(format, a.rest)
 	}
-	if format.text == nil {
+	if format.fixed == nil {
 		g.refuse("a format that is not a constant", `write it in place; in Go: fmt.Sprintf("%d", n)`)
 	}
 	next := 0
-	return g.template(python.Fields(syntax.At(g.line), *format.text, func(field string) syntax.Node {
+	return g.template(python.Fields(syntax.At(g.line), *format.fixed, func(field string) syntax.Node {
 		if field == "" {
 			field, next = fmt.Sprint(next), next+1
 		}

@@ -207,10 +207,14 @@ func (g *generator) imports(n *syntax.Import) {
 func (g *generator) branch(n *syntax.If, tail bool) (ends bool) {
 	test := g.condition(n.Cond)
 	var thenEnds bool
+	next := g.fork()
 	code := "if " + test.code + " " + g.braced(func() {
 		g.assume(test.ifTrue)
 		thenEnds = g.inBlock(n.Then, tail)
 	})
+	if thenEnds || n.Else != nil {
+		next()
+	}
 	switch {
 	case n.Else == nil:
 		g.scope.frame.unit = g.scope.frame.unit || tail

@@ -22,6 +22,7 @@ type value struct {
 	constant bool    // an untyped Go constant
 	integer  *int64  // its value, if it is an integer constant
 	text     *string // its value, if it is a string constant
+	fixed *string // its value, if it is such a constant or a variable that only ever holds one
 	natural  bool    // never negative
 	product  bool    // the result of a multiplication
 	sorted   bool    // a list in ascending order
@@ -52,7 +53,7 @@ func integer(t *typ, n int64) value {
 
 func literal(text string) value {
 	v := operand(of(stringKind), "%s", quote(text))
-	v.text = &text
+	v.text, v.fixed = &text, &text
 	return v
 }
 
