@@ -33,8 +33,29 @@ func (c *Context) inspect(ctx context.Context, name string, r *RDD, work func(ca
 func (c *Context) Explain(ctx context.Context, r *RDD) (stages []event.Stage, err error) {
 	err = c.inspect(ctx, ":explain", r, func(_ *Call, r *lineage.RDD, n *node) {
 		stages = c.Engine.Explain(scheduler.Job{Action: "the action", Pos: r.Pos, Node: n})
+		stages = append(spared(r, stages), stages...)
 	})
 	return stages, err
+}
+
+// spared gives the part of a lineage that is in none of its stages, if any, as an event.Spared stage.
+func spared(r *lineage.RDD, stages []event.Stage) []event.Stage {
+	planned := map[int]bool{}
+	for _, stage := range stages {
+		for _, step := range stage.RDDs {
+			planned[step.ID] = true
+		}
+	}
+	rest := event.Stage{ID: event.Spared, Span: event.Span{State: event.Skipped}}
+	for _, step := range r.Ancestry() {
+		if !planned[step.ID] {
+			rest.RDDs = append(rest.RDDs, step.Describe())
+		}
+	}
+	if rest.RDDs == nil {
+		return nil
+	}
+	return []event.Stage{rest}
 }
 
 // PartitionSizes runs a job that counts each partition's records.
@@ -141,7 +162,7 @@ func (t *tracer) sent(shuffle *lineage.Shuffle) event.TraceShuffle {
 	scatter := func(i int) task.Scatter { return shuffle.Scatter.Operator(i).(task.Scatter) }
 	traced := event.TraceShuffle{Parent: shuffle.From().ID, Pos: shuffle.Scatter.RDD.Pos, Combined: scatter(0).Combined}
 	for _, batches := range t.first(shuffle.Scatter.Parents[0].ApplyEach(func(i int) task.Operator {
-		return task.Preview{Partitioner: scatter(i).Partitioner, N: shownRecords + 1}
+		return task.Preview{Partitioner: scatter(i).Partitioner, N: tracedRecords}
 	})) {
 		sent := make([]event.TracePartition, min(scatter(0).Partitioner.N, tracedPartitions))
 		record.Replay(batches...).Each(func(rec []byte) {
@@ -155,7 +176,9 @@ func (t *tracer) sent(shuffle *lineage.Shuffle) event.TraceShuffle {
 }
 
 func (t *tracer) add(partition *event.TracePartition, element types.Type, rec []byte) {
-	if partition.More = len(partition.Records) == shownRecords; !partition.More {
+	if len(partition.Records) == shownRecords {
+		partition.More++
+	} else {
 		partition.Records = append(partition.Records, t.format(element, rec))
 	}
 }

@@ -9,7 +9,10 @@ import (
 	"goshell/ui/words"
 )
 
-const mostExplainedStages = 30
+const (
+	mostExplainedStages = 30
+	mostExplainedSteps  = 40 // in one stage
+)
 
 // Explain draws a lineage as the stages that a job would run, parents first.
 func (u *UI) Explain(stages []event.Stage) {
@@ -40,6 +43,9 @@ func (u *UI) Explain(stages []event.Stage) {
 }
 
 func explainTitle(s event.Stage) line {
+	if s.ID == event.Spared {
+		return join(styled(Good, "Not needed"), styled(Faint, ": what follows is cached or already shuffled"))
+	}
 	title := styledf(Bold, "Stage %d", s.ID)
 	if s.State == event.Skipped {
 		return join(title, styled(Faint, " · "), styled(Good, "skipped"), styled(Faint, ": its shuffle output is reused"))
@@ -60,7 +66,7 @@ func shuffleLink(s, next event.Stage, stages []event.Stage, width int) []line {
 		return []line{join(styled(Warning, "  ┃ "), what).cut(width), styled(Warning, "  ▼")}
 	}
 	if len(readers) == 0 {
-		return []line{nil}
+		return []line{styled(Faint, "  ┊")}
 	}
 	slices.Sort(readers)
 	to := "stage "
@@ -93,6 +99,12 @@ func stepLines(stages []event.Stage, room int) (contents [][]line, width int) {
 	for _, s := range stages {
 		var content []line
 		for n, r := range s.RDDs {
+			if half := mostExplainedSteps / 2; n >= half && n < len(s.RDDs)-half {
+				if n == half {
+					content = append(content, rest(len(s.RDDs)-mostExplainedSteps, "step"))
+				}
+				continue
+			}
 			var l line
 			for i, cell := range stepCells(r) {
 				if i == placeColumn && cell.width() > widths[i] { // the line number matters most
@@ -154,16 +166,17 @@ func stepNotes(r event.RDD, earlier []event.RDD) []line {
 }
 
 func planSummary(stages []event.Stage) string {
-	var skipped, tasks int
+	var run, skipped, tasks int
 	for _, s := range stages {
-		if s.State == event.Skipped {
+		switch {
+		case s.State != event.Skipped:
+			run, tasks = run+1, tasks+s.Tasks
+		case s.ID != event.Spared:
 			skipped++
-		} else {
-			tasks += s.Tasks
 		}
 	}
 	var b strings.Builder
-	fmt.Fprintf(&b, "An action would run %s in %s", words.Count(tasks, "task"), words.Count(len(stages)-skipped, "stage"))
+	fmt.Fprintf(&b, "An action would run %s in %s", words.Count(tasks, "task"), words.Count(run, "stage"))
 	if skipped > 0 {
 		fmt.Fprintf(&b, ", and skip %s", words.Count(skipped, "stage"))
 	}

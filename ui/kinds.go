@@ -22,60 +22,34 @@ func isNil(v interp.Value) bool {
 	return false
 }
 
-// hasMethods is a quick way to rule out a String or Error method.
-func hasMethods(t types.Type) bool {
-	switch t := types.Unalias(t).(type) {
-	case *types.Pointer:
-		_, named := types.Unalias(t.Elem()).(*types.Named)
-		return named && hasMethods(t.Elem())
-	case *types.Named:
-		return t.NumMethods() > 0 && !types.IsInterface(t) || embeds(t.Underlying())
-	default:
-		return embeds(t)
-	}
-}
-
-func embeds(t types.Type) bool {
-	if s, ok := t.(*types.Struct); ok {
-		for i := range s.NumFields() {
-			if s.Field(i).Embedded() {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 // ownText gives what v, which is not nil, calls itself: an RDD's or shared
 // variable's description, or the result of a String or Error method.
 func ownText(v interp.Value) (string, bool) {
-	if isHandle(v) {
-		if v.Data.IsNil() {
-			return "nil", true
-		}
-		if d, ok := v.Data.Interface().(interface{ Describe() string }); ok {
-			return d.Describe(), true
-		}
-	}
-	if hasMethods(v.Type.Go) {
+	switch {
+	case !hasOwnText(v):
+		return "", false
+	case !isHandle(v):
 		return v.Text()
+	case v.Data.IsNil():
+		return "nil", true
 	}
-	return "", false
+	return v.Data.Interface().(describer).Describe(), true
 }
 
-// isHandle reports whether v is a struct to users and a pointer to the host, as an RDD is.
-func isHandle(v interp.Value) bool {
-	if v.Data.Kind() != reflect.Pointer {
+// hasOwnText reports whether ownText has an answer, without running the user's code.
+func hasOwnText(v interp.Value) bool {
+	if _, basic := v.Type.Go.(*types.Basic); basic || types.IsInterface(v.Type.Go) {
 		return false
 	}
-	_, ok := v.Type.Go.Underlying().(*types.Struct)
-	return ok
+	return isHandle(v) || v.Type.Has("Error", "() string") || v.Type.Has("String", "() string")
 }
 
-// hasOwnText is ownText without the text.
-func hasOwnText(v interp.Value) bool {
-	_, ok := ownText(v)
-	return ok
+type describer interface{ Describe() string }
+
+// isHandle reports whether v is a struct to users and a describer to the host, as an RDD is.
+func isHandle(v interp.Value) bool {
+	_, isStruct := v.Type.Go.Underlying().(*types.Struct)
+	return isStruct && v.Data.Kind() == reflect.Pointer && v.Data.Type().Implements(reflect.TypeFor[describer]())
 }
 
 // target follows pointers and interfaces to the value that is shown for v.

@@ -49,10 +49,11 @@ func taskClauses(t event.Task) []line {
 
 // outcome gives the clauses for what a stage or task did and how it ended.
 func outcome(s event.Span, m event.Metrics) []line {
-	clauses := []line{styled(Faint, words.Count(m.RecordsIn, "record")+" in")}
+	var clauses []line
 	if m.CacheHits > 0 {
-		clauses = append(clauses, styled(Good, words.Count(m.CacheHits, "partition")+" read from cache"))
+		clauses = append(clauses, styled(Good, words.Number(m.CacheHits)+" read from cache"))
 	}
+	clauses = append(clauses, styled(Faint, words.Count(m.RecordsIn, "record")+" in"))
 	if m.ShuffleWriteRecords > 0 {
 		clauses = append(clauses, styled(Faint, words.Number(m.ShuffleWriteRecords)+" shuffled"))
 	}

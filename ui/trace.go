@@ -10,8 +10,8 @@ import (
 
 const (
 	mostTracedPartitions = 8
-	mostTracedLines      = 10 // in one partition's box
-	mostSentLines        = 4  // from one partition to one other
+	mostTracedLines      = 8 // in one partition's box
+	mostSentLines        = 4 // from one partition to one other
 )
 
 // Trace draws the records at each step, a box for each partition, and at a
@@ -27,7 +27,7 @@ func (u *UI) Trace(t event.Trace) {
 		for _, s := range step.Shuffles {
 			d.shuffle(t, s, step.RDD, s.Parent == previous && len(step.Shuffles) == 1)
 		}
-		d.step(step, previous)
+		d.step(t, step, previous)
 	}
 	if caveat := words.Caveat(t, d.partial); caveat != "" {
 		d.add(paragraph(Warning, caveat, d.width)...)
@@ -48,7 +48,7 @@ func (d *traceDrawing) heading(marker line, parts ...line) {
 	d.add(hang(marker, flow(parts, styled(Faint, " · "), d.width-marker.width()))...)
 }
 
-func (d *traceDrawing) step(step event.TraceStep, previous int) {
+func (d *traceDrawing) step(t event.Trace, step event.TraceStep, previous int) {
 	r := step.RDD
 	marker, kind := plain("▼ "), dependency(r)
 	switch {
@@ -63,7 +63,7 @@ func (d *traceDrawing) step(step event.TraceStep, previous int) {
 	if len(r.Parents) > 1 || len(r.Parents) == 1 && r.Parents[0] != previous {
 		kind = join(kind, plain(", from "+words.RDDs(r.Parents)))
 	}
-	parts := []line{join(styled(Bold, r.Op), styledf(Faint, " #%d", r.ID)), kind, plain(words.Records(step))}
+	parts := []line{join(styled(Bold, r.Op), styledf(Faint, " #%d", r.ID)), kind, plain(words.Records(t, step))}
 	if r.Type != "" {
 		parts = append(parts, styled(Type, r.Type))
 	}
@@ -88,7 +88,7 @@ func (d *traceDrawing) shuffle(t event.Trace, s event.TraceShuffle, reader event
 		var lines []line
 		shown := 0
 		for to, run := range s.Sent[from] {
-			if len(run.Records) == 0 && !run.More {
+			if len(run.Records) == 0 {
 				continue
 			}
 			if shown++; shown > mostTracedPartitions {
@@ -119,9 +119,9 @@ func widestRecord(runs []event.TracePartition) int {
 	return widest
 }
 
-// records lays out run in at most height lines, ending with an ellipsis if there is more.
+// records lays out run in at most height lines, ending with a count of the rest.
 func (d *traceDrawing) records(run event.TracePartition, style Style, room, height int) []line {
-	if len(run.Records) == 0 && !run.More {
+	if len(run.Records) == 0 {
 		return []line{styled(Faint, "empty")}
 	}
 	items := make([]line, len(run.Records))
@@ -130,8 +130,8 @@ func (d *traceDrawing) records(run event.TracePartition, style Style, room, heig
 	}
 	for n := len(items); ; n-- {
 		shown := items[:n:n]
-		if n < len(items) || run.More {
-			shown, d.partial = append(shown, styled(Faint, ellipsis)), true
+		if more := len(items) - n + run.More; more > 0 {
+			shown, d.partial = append(shown, styled(Faint, ellipsis+" "+words.Number(more)+" more")), true
 		}
 		if lines := flow(shown, spaces(1), room); len(lines) <= height {
 			return lines

@@ -40,7 +40,7 @@ func (u *UI) Echo(name string, v interp.Value) {
 func (u *UI) Summary(name string, v interp.Value) {
 	width := u.Width()
 	head := binding(name, v)
-	if _, isFunc := shape(v).(*types.Signature); isFunc {
+	if isOpaque(v) {
 		u.print(head.cut(width))
 		return
 	}
@@ -82,6 +82,17 @@ func (u *UI) SummaryDecl(obj types.Object) {
 	u.print(l.cut(u.Width()))
 }
 
+// isOpaque reports whether the type of v says all that there is to show, as for a func or sc.
+func isOpaque(v interp.Value) bool {
+	switch t := shape(v).(type) {
+	case *types.Signature:
+		return true
+	case *types.Struct:
+		return len(visibleFields(t)) == 0
+	}
+	return false
+}
+
 func binding(name string, v interp.Value) line {
 	if v.Type == nil {
 		return styled(Name, name)
@@ -92,6 +103,9 @@ func binding(name string, v interp.Value) line {
 // resultLines puts v after head if it fits, and otherwise gives each of its
 // elements, entries, fields or lines of text a line.
 func resultLines(head line, v interp.Value, width int) []line {
+	if isOpaque(v) {
+		return []line{head}
+	}
 	head = join(head, styled(Faint, " = "))
 	inner := target(v)
 	if isString(inner) && strings.Contains(strings.TrimSuffix(inner.Data.String(), "\n"), "\n") {

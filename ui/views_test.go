@@ -14,6 +14,9 @@ func TestExplain(t *testing.T) {
 	golden(t, 20, func(u *UI) {
 		u.Explain(fixture.WordCount())
 		u.Explain(fixture.Join())
+		plan := fixture.Join()[:2]
+		plan[0].ID, plan[1].Parents, plan[1].RDDs[0].Cached = event.Spared, nil, 2
+		u.Explain(plan)
 	})
 }
 
@@ -48,7 +51,7 @@ func TestTracePartial(t *testing.T) {
 	for i := range 200 {
 		step.Partitions[0].Records = append(step.Partitions[0].Records, fmt.Sprint(i))
 	}
-	step.Partitions[1] = event.TracePartition{Records: []string{"世界🙂", "\x1b[2J"}, More: true}
+	step.Partitions[1] = event.TracePartition{Records: []string{"世界🙂", "\x1b[2J"}, More: 998}
 	golden(t, 20, func(u *UI) { u.Trace(event.Trace{Partial: true, Steps: []event.TraceStep{step}}) })
 }
 

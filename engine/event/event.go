@@ -86,6 +86,10 @@ type Stage struct {
 	Metrics      Metrics
 }
 
+// Spared is the ID of a Stage in an explanation that holds the steps which no
+// job would reach, because what follows them is cached or shuffled already.
+const Spared = -1
+
 // Task is one attempt at one partition of a stage.
 type Task struct {
 	Span

@@ -28,5 +28,5 @@ type TraceShuffle struct {
 // TracePartition is the start of a run of records, each formatted as at the prompt.
 type TracePartition struct {
 	Records []string
-	More    bool // there are more than these
+	More    int // how many follow these
 }

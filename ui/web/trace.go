@@ -57,7 +57,7 @@ type group struct {
 	Label   string
 	Colour  int
 	Records []string
-	More    bool
+	More    int
 }
 
 type traceArrow struct {
@@ -85,7 +85,7 @@ func drawTrace(t event.Trace, number int) *traceView {
 // framesOf gives the frames that lead to step: two for each shuffle, and one for its own work.
 func framesOf(t event.Trace, step event.TraceStep) []frame {
 	var frames []frame
-	last := frame{Name: step.RDD.Op, RDD: step.RDD, Below: stepRow(step)}
+	last := frame{Name: step.RDD.Op, RDD: step.RDD, Below: stepRow(t, step)}
 	for _, id := range step.RDD.Parents {
 		if !slices.ContainsFunc(step.Shuffles, func(s event.TraceShuffle) bool { return s.Parent == id }) {
 			last.Above = append(last.Above, parentRows(t, id)...)
@@ -129,7 +129,7 @@ func (r row) size() int { return len(r.Boxes) + r.Hidden }
 
 func parentRows(t event.Trace, id int) []row {
 	if step, ok := words.Step(t, id); ok {
-		return []row{stepRow(step)}
+		return []row{stepRow(t, step)}
 	}
 	return nil
 }
@@ -144,7 +144,7 @@ func newRow(label string, known, total int) row {
 }
 
 func (b *partitionBox) add(label string, colour int, run event.TracePartition) {
-	if len(run.Records) == 0 && !run.More {
+	if len(run.Records) == 0 {
 		return
 	}
 	g := group{Label: label, Colour: colour, More: run.More}
@@ -154,8 +154,8 @@ func (b *partitionBox) add(label string, colour int, run event.TracePartition) {
 	b.Groups = append(b.Groups, g)
 }
 
-func stepRow(step event.TraceStep) row {
-	label := fmt.Sprintf("%s #%d: %s", step.RDD.Op, step.RDD.ID, words.Records(step))
+func stepRow(t event.Trace, step event.TraceStep) row {
+	label := fmt.Sprintf("%s #%d: %s", step.RDD.Op, step.RDD.ID, words.Records(t, step))
 	r := newRow(label, len(step.Partitions), step.RDD.Partitions)
 	for i := range r.Boxes {
 		r.Boxes[i].add("", uncoloured, step.Partitions[i])
@@ -182,7 +182,7 @@ func shuffleRows(t event.Trace, s event.TraceShuffle, reader event.RDD) (sent, r
 			if to < len(received.Boxes) {
 				received.Boxes[to].add(fmt.Sprint("from ", from), to, run)
 			}
-			if from < len(sent.Boxes) && to < len(received.Boxes) && (len(run.Records) > 0 || run.More) {
+			if from < len(sent.Boxes) && to < len(received.Boxes) && len(run.Records) > 0 {
 				arrows = append(arrows, traceArrow{sent.point(from, to, targets), received.point(to, from, len(s.Sent)), to})
 			}
 		}

@@ -34,7 +34,7 @@ func RDDs(ids []int) string {
 	return strings.Join(names, "")
 }
 
-// amount is a number of traced records, which is a lower bound if some are left out.
+// amount is a number of traced records, which is a lower bound if partitions are left out.
 type amount struct {
 	n    int
 	more bool
@@ -54,7 +54,7 @@ func (a amount) String() string {
 func tally(runs []event.TracePartition, partitions int) amount {
 	a := amount{more: len(runs) < partitions}
 	for _, run := range runs {
-		a.n, a.more = a.n+len(run.Records), a.more || run.More
+		a.n += len(run.Records) + run.More
 	}
 	return a
 }
@@ -79,8 +79,13 @@ func Step(t event.Trace, id int) (event.TraceStep, bool) {
 	return event.TraceStep{}, false
 }
 
-// Records counts the records of step: "6 records", or "20+ records" if some are left out.
-func Records(step event.TraceStep) string { return tallyStep(step).String() }
+// Records counts the records at a step of t: "6 records", or "20+ records" if partitions are left out.
+func Records(t event.Trace, step event.TraceStep) string {
+	if t.Partial {
+		return tallyStep(step).String() + " traced"
+	}
+	return tallyStep(step).String()
+}
 
 // Sent counts the records that a shuffle of t sends to reader.
 func Sent(t event.Trace, s event.TraceShuffle, reader event.RDD) string {
@@ -102,10 +107,11 @@ func Shuffle(t event.Trace, s event.TraceShuffle, reader event.RDD) string {
 // Caveat says what t leaves out, or "" if nothing. If clipped, its drawing left out more.
 func Caveat(t event.Trace, clipped bool) string {
 	earlier := false
+	goesOn := func(run event.TracePartition) bool { return run.More > 0 }
 	for _, step := range t.Steps {
-		clipped = clipped || tallyStep(step).more
+		clipped = clipped || tallyStep(step).more || slices.ContainsFunc(step.Partitions, goesOn)
 		for _, s := range step.Shuffles {
-			clipped = clipped || tallySent(t, s, step.RDD).more
+			clipped = clipped || tallySent(t, s, step.RDD).more || slices.ContainsFunc(slices.Concat(s.Sent...), goesOn)
 		}
 		for _, id := range step.RDD.Parents {
 			_, known := Step(t, id)
