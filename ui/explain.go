@@ -62,6 +62,9 @@ func shuffleLink(s, next event.Stage, stages []event.Stage, width int) []line {
 		}
 	}
 	what := join(styled(Warning, "shuffle"), plain(" for "+words.At(s.Op, s.Pos)))
+	if s.Survey {
+		what = join(styled(Warning, "survey"), plain(" of the records for "+words.At(strings.TrimSuffix(s.Op, " survey"), s.Pos)))
+	}
 	if len(readers) == 1 && readers[0] == next.ID {
 		return []line{join(styled(Warning, "  ┃ "), what).cut(width), styled(Warning, "  ▼")}
 	}
@@ -98,6 +101,9 @@ func stepLines(stages []event.Stage, room int) (contents [][]line, width int) {
 	}
 	for _, s := range stages {
 		var content []line
+		if len(s.RDDs) == 0 {
+			content = paragraph(Plain, words.Relay, room)
+		}
 		for n, r := range s.RDDs {
 			if half := mostExplainedSteps / 2; n >= half && n < len(s.RDDs)-half {
 				if n == half {

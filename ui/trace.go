@@ -71,8 +71,12 @@ func (d *traceDrawing) step(t event.Trace, step event.TraceStep, previous int) {
 		parts = append(parts, styled(Faint, r.Pos.String()))
 	}
 	d.heading(marker, parts...)
+	height := mostTracedLines
+	if len(step.Partitions) > 4 { // they take several rows
+		height /= 2
+	}
 	d.boxes(len(step.Partitions), r.Partitions, widestRecord(step.Partitions), "",
-		func(i, room int) []line { return d.records(step.Partitions[i], Plain, room, mostTracedLines) })
+		func(i, room int) []line { return d.records(step.Partitions[i], Plain, room, height) })
 }
 
 // shuffle draws the sending side of s. Records take the colour of the box that they go to.

@@ -17,6 +17,10 @@ func TestExplain(t *testing.T) {
 		plan := fixture.Join()[:2]
 		plan[0].ID, plan[1].Parents, plan[1].RDDs[0].Cached = event.Spared, nil, 2
 		u.Explain(plan)
+		plan = chain(3)
+		plan[0].Op, plan[0].Survey, plan[1].Op, plan[1].RDDs = "SortBy survey", true, "SortBy", nil
+		plan[2].RDDs[0].ID, plan[2].RDDs[0].Op = 4, "SortBy"
+		u.Explain(plan)
 	})
 }
 

@@ -77,6 +77,7 @@ type Stage struct {
 	ID, Job      int
 	Op           string // the shuffle or action that it feeds
 	Pos          diag.Pos
+	Survey       bool  // it ends by sampling or counting records for Op, not in a shuffle
 	Parents      []int // stage IDs
 	RDDs         []RDD // computed in this stage, parents first
 	Tasks        int

@@ -47,7 +47,7 @@ func (j *job) add(st *stage) {
 	if r := st.root.RDD; r != nil && st != j.result {
 		st.Op, st.Pos = r.Op, r.Pos
 		if st.survey != nil {
-			st.Op += " survey"
+			st.Op, st.Survey = st.Op+" survey", true
 		}
 	}
 	st.Tasks = st.root.Partitions

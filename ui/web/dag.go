@@ -44,6 +44,7 @@ type dagStage struct {
 	Inset   rect // where the nodes are, within the stage
 	Nodes   []dagNode
 	Arrows  []arrow
+	Remark  []nodeLine // instead of nodes
 }
 
 type dagNode struct {
@@ -61,6 +62,7 @@ type nodeLine struct {
 
 type arrow struct {
 	Path           string
+	Label          string
 	LabelX, LabelY float64
 }
 
@@ -73,7 +75,11 @@ func drawDAG(stages []event.Stage) dag {
 			return dag{Err: err}
 		}
 		d.Stages = append(d.Stages, box)
-		g.add(s.ID, s.Parents, box.rect)
+		label := "shuffle"
+		if s.Survey {
+			label = "survey"
+		}
+		g.add(s.ID, s.Parents, box.rect, label)
 	}
 	placed, err := g.layOut()
 	for i, r := range placed.nodes {
@@ -99,11 +105,17 @@ func drawStage(s event.Stage) (dagStage, error) {
 	}
 	g := graph{direction: "TB", gap: 26}
 	for _, node := range box.Nodes {
-		g.add(node.RDD.ID, node.RDD.Parents, rect{Width: widest, Height: node.Height})
+		g.add(node.RDD.ID, node.RDD.Parents, rect{Width: widest, Height: node.Height}, "")
 	}
 	placed, err := g.layOut()
 	for i, r := range placed.nodes {
 		box.Nodes[i].rect = r
+	}
+	if len(s.RDDs) == 0 {
+		for _, text := range ui.Wrap(words.Relay, 24) {
+			placed.height += nodeLineHeight
+			box.Remark = append(box.Remark, nodeLine{Text: text, Y: stageHeader + placed.height - 4})
+		}
 	}
 	// The caption's room allows for its longest state, so that the picture holds still.
 	inner := math.Ceil(max(placed.width, float64(max(len(box.Caption), len("cancelled, 100/100 tasks")))*charWidth))
@@ -138,11 +150,13 @@ type graph struct {
 	labelWidth float64 // kept free on each arrow
 	nodes      []dagro.LayoutNode
 	edges      []dagro.LayoutEdge
+	labels     []string    // on the arrows that leave each node
 	index      map[int]int // of nodes, by ID
 }
 
 // add adds a box of that size, with an arrow from each of its parents that is already there.
-func (g *graph) add(id int, parents []int, size rect) {
+func (g *graph) add(id int, parents []int, size rect, label string) {
+	g.labels = append(g.labels, label)
 	if g.index == nil {
 		g.index = map[int]int{}
 	}
@@ -182,12 +196,12 @@ func (g *graph) layOut() (layout, error) {
 	for _, n := range out.Nodes {
 		placed.nodes = append(placed.nodes, rect{n.X - n.Width/2, n.Y - n.Height/2, n.Width, n.Height})
 	}
-	for _, e := range out.Edges {
+	for i, e := range out.Edges {
 		var path strings.Builder
 		for _, p := range e.Points {
 			fmt.Fprintf(&path, " %.1f,%.1f", p.X, p.Y)
 		}
-		placed.arrows = append(placed.arrows, arrow{"M" + path.String(), e.X, e.Y})
+		placed.arrows = append(placed.arrows, arrow{"M" + path.String(), g.labels[g.edges[i].V], e.X, e.Y})
 	}
 	return placed, nil
 }

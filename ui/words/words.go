@@ -111,3 +111,6 @@ func Place(pos diag.Pos) string {
 	}
 	return pos.String()
 }
+
+// Relay says what a stage with no RDDs of its own does: it is the second pass of a sort.
+const Relay = "routes the surveyed records to their partitions"
