@@ -12,7 +12,7 @@ func settingOps() []*Op {
 		Help:       "Gives the number of cores, which is the default number of partitions for Parallelize and Range.",
 		Example:    `sc.Range(9).GetNumPartitions() == sc.DefaultParallelism()`,
 		Output:     "true\n",
-		run:        func(c *Call) { c.give(c.Engine.Parallelism) },
+		run:        func(c *Call) { c.give(c.Engine.Parallelism()) },
 	}, {
 		Name: "Master", Group: Setting,
 		Signatures: []string{"(sc SparkContext) string"},

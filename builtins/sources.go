@@ -131,7 +131,7 @@ func (c *Call) giveSource(partitions int, size int64, operator func(partition in
 
 func (c *Call) parallelize() {
 	c.require("data", c.resultElement())
-	xs, n := c.Args["xs"].Data, cmp.Or(c.partitions(), c.Engine.Parallelism)
+	xs, n := c.Args["xs"].Data, cmp.Or(c.partitions(), c.Engine.Parallelism())
 	literals := make([]task.Literal, n)
 	var size int64
 	for i := range literals {
@@ -162,7 +162,7 @@ func (c *Call) integers() {
 	if count >= 1<<63 {
 		c.fail("would have more elements than an int can count")
 	}
-	n := cmp.Or(c.partitions(), c.Engine.Parallelism)
+	n := cmp.Or(c.partitions(), c.Engine.Parallelism())
 	c.giveSource(n, 4*int64(min(count, 1<<50)), func(i int) task.Operator {
 		from, to := share(i, n, count), share(i+1, n, count)
 		return task.Range{Start: start + int64(from)*step, Step: step, Count: int64(to - from)}

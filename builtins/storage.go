@@ -2,7 +2,6 @@ package builtins
 
 import (
 	"fmt"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -12,7 +11,6 @@ import (
 	"goshell/engine/lineage"
 	"goshell/engine/scheduler"
 	"goshell/engine/task"
-	"goshell/engine/task/record"
 )
 
 func storageOps() []*Op {
@@ -207,11 +205,9 @@ func (c *Call) makeCheckpoints(last *lineage.RDD) {
 }
 
 func (c *Call) setCheckpointDir() {
-	dir, err := filepath.Abs(argument(c, "dir", ""))
-	record.Check(err)
 	c.running.Lock()
 	defer c.running.Unlock()
-	c.checkpointDir = must(c.Engine.Space.DirIn(dir))
+	c.checkpointDir = must(c.Engine.DirIn(argument(c, "dir", "")))
 }
 
 // writeLineage writes an RDD after first, and its ancestors after rest.

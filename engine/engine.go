@@ -17,6 +17,7 @@ import (
 	"goshell/engine/input"
 	"goshell/engine/scheduler"
 	"goshell/engine/scratch"
+	"goshell/engine/spark"
 	"goshell/engine/task"
 	"goshell/engine/task/source"
 	"goshell/engine/worker"
@@ -37,6 +38,11 @@ type Config struct {
 	Memory   int64  // for all tasks together; 0 is half of the machine's, or of its cgroup's
 	LocalDir string // "" is in the user's cache folder
 
+	// For a Spark master. Memory is then for each task.
+	Conf           []string // key=value
+	ExecutorBinary string
+	SparkLog       io.Writer
+
 	Stdout, Stderr io.Writer // for what tasks print
 	Listener       event.Listener
 }
@@ -49,17 +55,20 @@ func (e *UsageError) Error() string { return e.Message }
 // Engine runs jobs for one session.
 type Engine struct {
 	*scheduler.Scheduler
-	Catalog     *input.Catalog
-	Master      string
-	Parallelism int
+	Catalog *input.Catalog
+	Master  string
+
+	files source.FS
+	cores int
+	spark *spark.Cluster // nil with a local master
 }
 
-// New makes an Engine. It starts no process yet.
+// New makes an Engine. It connects to a Spark master; with a local one it starts no process yet.
 func New(config Config) (*Engine, error) {
 	if config.Master == "" {
 		config.Master = "local[*]"
 	}
-	cores, err := localCores(config.Master)
+	cores, err := config.cores()
 	if err != nil {
 		return nil, err
 	}
@@ -84,25 +93,40 @@ func New(config Config) (*Engine, error) {
 		memory = defaultMemory()
 	}
 	// A worker needs some memory whatever it does, so a small budget runs fewer at once.
-	const leastPerWorker, leastLimit = 64 << 20, 32 << 20
+	const leastPerWorker = 64 << 20
 	slots := min(cores, max(int(memory/leastPerWorker), 2))
 	s := scheduler.New(scheduler.Config{
 		Slots: slots, Exec: exec,
-		Limits:  task.Limits{Memory: memory / int64(slots), Group: max(memory/int64(4*slots), leastLimit)},
+		Limits:  taskLimits(memory / int64(slots)),
 		Results: max(memory/8, 2*leastLimit),
 		Goshell: goshell, Space: space,
 		Pool:    worker.NewPool(goshell, slots, config.Stderr),
 		Builder: worker.NewBuilder(taskSource, space, worker.ThisPlatform()),
 		Stdout:  config.Stdout, Stderr: config.Stderr, Listener: config.Listener,
 	})
-	return &Engine{Scheduler: s, Catalog: input.NewCatalog(source.Local(), space.Dir), Master: config.Master, Parallelism: cores}, nil
+	e := &Engine{Scheduler: s, Master: config.Master, files: source.Local(), cores: cores}
+	if spark.IsMaster(config.Master) {
+		if err := e.connect(config); err != nil {
+			e.Close()
+			return nil, err
+		}
+	}
+	e.Catalog = input.NewCatalog(e.files, space.Dir)
+	return e, nil
+}
+
+// leastLimit is the least that a limit on one group, or on results, is cut to.
+const leastLimit = 32 << 20
+
+func taskLimits(memory int64) task.Limits {
+	return task.Limits{Memory: memory, Group: max(memory/4, leastLimit)}
 }
 
 func localCores(master string) (int, error) {
 	match := regexp.MustCompile(`^local(?:\[(\*|\d+)\])?$`).FindStringSubmatch(master)
 	switch {
 	case match == nil:
-		return 0, &UsageError{fmt.Sprintf("--master is local, local[N] or local[*], not %q", master)}
+		return 0, &UsageError{fmt.Sprintf("--master is local, local[N], local[*] or a Spark master such as spark://HOST:7077, not %q", master)}
 	case match[1] == "":
 		return 1, nil
 	case match[1] == "*":
@@ -127,10 +151,17 @@ func defaultMemory() int64 {
 }
 
 // Warm starts a worker in the background, for a session that is about to run a job.
-func (e *Engine) Warm() { go e.Pool.Warm() }
+func (e *Engine) Warm() {
+	if e.spark == nil {
+		go e.Pool.Warm()
+	}
+}
 
 // Close ends every worker and removes the session's files. It may be called while a job runs.
 func (e *Engine) Close() {
+	if e.spark != nil {
+		e.spark.Close()
+	}
 	e.Pool.Close()
 	e.Builder.Close()
 	e.Space.Close()
@@ -145,6 +176,9 @@ func RunHelper(args []string) (code int, ok bool) {
 	switch args[0] {
 	case worker.Command:
 		worker.Interpreted().Serve()
+		return 0, true
+	case spark.AgentCommand:
+		spark.RunAgent(args[len(args)-1])
 		return 0, true
 	case source.DecoderCommand:
 		return input.RunDecoder(args[1:]), true

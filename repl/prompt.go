@@ -75,6 +75,9 @@ func (p *prompt) banner() {
 	if url := p.ui.UIWebURL(); url != "" {
 		p.remark("Web UI: %s", url)
 	}
+	if p.config.SparkURL != "" {
+		p.remark("Spark's UI: %s", p.config.SparkURL)
+	}
 	p.remark("")
 }
 

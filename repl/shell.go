@@ -20,6 +20,7 @@ type Config struct {
 	UI         *ui.UI
 	NewSession func() (*session.Session, error) // called again by :reset
 	Version    string
+	SparkURL   string     // of Spark's own UI, if there is one
 	Translator Translator // may be nil
 }
 

@@ -41,6 +41,7 @@ type options struct {
 	args      []string // os.Args as snippets see it
 	engine    engine.Config
 	logLevel  string
+	sparkLog  string
 	ui        string
 }
 
@@ -59,6 +60,9 @@ func parseFlags(args []string) (*options, error) {
 	flags.StringVar(&opts.engine.LocalDir, "local-dir", "", "keep shuffles, caches and spills under `DIR` (default: in your cache folder)")
 	flags.StringVar(&opts.logLevel, "log-level", "", "`LEVEL` is error, warn, info (jobs and stages) or debug (tasks too)")
 	flags.StringVar(&opts.ui, "ui", "", "serve the web UI at `ADDR`, or off (default: at the prompt only, on loopback port 4040 or the next free one)")
+	flags.StringArrayVar(&opts.engine.Conf, "conf", nil, "pass `KEY=VALUE` to Spark; may be repeated")
+	flags.StringVar(&opts.engine.ExecutorBinary, "executor-binary", "", "send Spark's executors the goshell at `PATH`, if their platform is not this one")
+	flags.StringVar(&opts.sparkLog, "spark-log", "", "append Spark's own log to `FILE`")
 	wantVersion := flags.Bool("version", false, "print the version")
 	wantHelp := flags.BoolP("help", "h", false, "print this help")
 	if err := cmp.Or(checkDashes(args, flags), flags.Parse(args)); err != nil {

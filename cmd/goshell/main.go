@@ -58,6 +58,14 @@ func start(ctx context.Context, cancel context.CancelCauseFunc, opts *options, s
 		}
 	}
 	opts.engine.Stdout, opts.engine.Stderr, opts.engine.Listener = screen.Stdout(), screen.Stderr(), screen.Listen
+	if opts.sparkLog != "" {
+		log, err := os.OpenFile(opts.sparkLog, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+		if err != nil {
+			return fmt.Errorf("--spark-log: %w", err)
+		}
+		defer func() { _ = log.Close() }()
+		opts.engine.SparkLog = log
+	}
 	jobs, err := engine.New(opts.engine)
 	if err != nil {
 		return err
@@ -81,7 +89,7 @@ func start(ctx context.Context, cancel context.CancelCauseFunc, opts *options, s
 		Builtins: builtins.Config{Engine: jobs, Version: currentVersion()},
 	}
 	shell := repl.Config{
-		UI: screen, Version: currentVersion(), Translator: newPromptTranslator(),
+		UI: screen, Version: currentVersion(), SparkURL: jobs.SparkURL(), Translator: newPromptTranslator(),
 		NewSession: func() (*session.Session, error) { return session.New(config) },
 	}
 	return untilStopped(ctx, cancel, config.Interactive, func() error {

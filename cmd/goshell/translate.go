@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 	"go/types"
-"slices"
+	"slices"
 
 	"goshell/internal/diag"
 	"goshell/repl"

@@ -41,9 +41,9 @@ func Resolve(files source.FS, typed string) (string, error) {
 		if err != nil {
 			return "", fmt.Errorf("cannot expand %s: %w", typed, err)
 		}
-		path = home + rest
+		path, files = home+rest, source.Local()
 	} else if rest, ok := strings.CutPrefix(typed, "file:"); ok && strings.HasPrefix(rest, "/") {
-		path = strings.TrimPrefix(strings.TrimPrefix(rest, "//localhost"), "//")
+		path, files = strings.TrimPrefix(strings.TrimPrefix(rest, "//localhost"), "//"), source.Local()
 		if len(path) > 1 && len(filepath.VolumeName(path[1:])) == len("C:") {
 			path = path[1:]
 		}

@@ -103,7 +103,7 @@ func (c *Catalog) copyStream(name string, open func() (io.ReadCloser, error)) (f
 		_ = os.Remove(kept.Name()) // the scratch folder goes with the session anyway
 		return file, err
 	}
-	path, err := c.files.Abs(kept.Name())
+	path, err := source.Local().Abs(kept.Name())
 	if err != nil {
 		return file, err
 	}
