@@ -47,6 +47,7 @@ func TestCSVAsPeopleSaveIt(t *testing.T) {
 		})
 	}
 	readCSV[sale](t, "", Request{}).want(t)
+	readCSV[sale](t, "FullName;Qty;Price\nAda;1;1.400\nBen;1;0.125", Request{Partitions: 9}).want(t, sale{"Ada", 1, 1.4}, sale{"Ben", 1, 0.125})
 	readCSV[sale](t, "\"Sales\n\nFullName,Qty,Price\n5\" disk,1,2", Request{SkipHeader: 1, Partitions: 30}).want(t, sale{`5" disk`, 1, 2})
 	readCSV[map[string]string](t, "zz;a\n1;\"x;y\"\n", Request{}).want(t, map[string]string{"zz": "1", "a": "x;y"})
 }
@@ -54,23 +55,24 @@ func TestCSVAsPeopleSaveIt(t *testing.T) {
 func TestCSVErrorsNameThePlaceAndCause(t *testing.T) {
 	const top = "FullName,Qty,Price\n\"A\nda\",1,2\n"
 	for content, want := range map[string]string{
-		top + "Ben,x,2":                          `a.csv line 4, column 2 ("Qty"): "x" is not a number`,
-		top + "Ben,,2":                           `line 4, column 2 ("Qty"): the value is empty, which int cannot hold; use *int`,
-		top + "Ben,1.5,2":                        `"1.5" is not written as a whole number`,
-		top + "Ben,1.000,2":                      `"1.000" is not written as a whole number`,
-		top + "Ben,99999999999999999999,2":       "out of range for int",
-		top + `Ben,1,"2,5"`:                      `column 3 ("Price"): "2,5" has a decimal comma`,
-		top + `Ben,1,"1,234"`:                    "may have a decimal comma or grouped digits",
-		top + `Ben,1,"1,234.5"`:                  "has grouped digits",
-		top + "Ben,1,$2":                         "currency",
-		top + "Ben,1,2,5":                        "line 4, column 4: the header has 3 columns but this row has 4",
-		top + "Total,1":                          `line 4, column 3 ("Price"): the header has 3 columns but this row has 2`,
-		top + `"B"en,1,2`:                        "line 4, column 1: text follows the closing quote",
-		top + "\"Ben,1,2\nCleo,1,2\n":            "line 4: a quote opens here and is never closed",
-		"Sales, 2024\n\n" + top:                  "a.csv line 1 is not the header, which seems to be on line 3; pass SkipHeader(2)",
-		"FullName,Quantity,Price\nAda,1,2":       `no column matches the field Qty; the header has "FullName", "Quantity", "Price"`,
-		"FullName,Qty,Price,Price\nAda,1,2,3":    `columns 3 and 4 are both named "Price"`,
-		"\"FullName,Qty,Price\nFullName;\"Qty\"": "line 1",
+		top + "Ben,x,2":     `a.csv line 4, column 2 ("Qty"): "x" is not a number`,
+		top + "Ben,,2":      `line 4, column 2 ("Qty"): the value is empty, which int cannot hold; use *int`,
+		top + "Ben,1.5,2":   `"1.5" is not written as a whole number`,
+		top + "Ben,1.000,2": `"1.000" may have a decimal point or grouped digits`,
+		"FullName;Qty;Price\nAda;1;12\nBen;1;1.400": `line 3, column 3 ("Price"): "1.400" may have a decimal point or grouped digits`,
+		top + "Ben,99999999999999999999,2":          "out of range for int",
+		top + `Ben,1,"2,5"`:                         `column 3 ("Price"): "2,5" has a decimal comma`,
+		top + `Ben,1,"1,234"`:                       "may have a decimal comma or grouped digits",
+		top + `Ben,1,"1,234.5"`:                     "has grouped digits",
+		top + "Ben,1,$2":                            "currency",
+		top + "Ben,1,2,5":                           "line 4, column 4: the header has 3 columns but this row has 4",
+		top + "Total,1":                             `line 4, column 3 ("Price"): the header has 3 columns but this row has 2`,
+		top + `"B"en,1,2`:                           "line 4, column 1: text follows the closing quote",
+		top + "\"Ben,1,2\nCleo,1,2\n":               "line 4: a quote opens here and is never closed",
+		"Sales, 2024\n\n" + top:                     "a.csv line 1 is not the header, which seems to be on line 3; pass SkipHeader(2)",
+		"FullName,Quantity,Price\nAda,1,2":          `no column matches the field Qty; the header has "FullName", "Quantity", "Price"`,
+		"FullName,Qty,Price,Price\nAda,1,2,3":       `columns 3 and 4 are both named "Price"`,
+		"\"FullName,Qty,Price\nFullName;\"Qty\"":    "line 1",
 	} {
 		for _, n := range []int{1, 4, len(content)} {
 			wantError(t, readCSV[sale](t, content, Request{Partitions: n}).err, want)

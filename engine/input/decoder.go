@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"strings"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
@@ -26,7 +27,7 @@ func encodingName(typed string) (string, error) {
 	if typed == "" {
 		return "", nil
 	}
-	encoding, err := htmlindex.Get(typed)
+	encoding, err := htmlindex.Get(strings.Replace(strings.ToLower(typed), "latin-", "latin", 1)) // Python's spelling
 	name := ""
 	if err == nil {
 		name, err = htmlindex.Name(encoding)

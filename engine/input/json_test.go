@@ -2,6 +2,7 @@ package input
 
 import (
 	"encoding/json"
+	"fmt"
 	"math/rand/v2"
 	"regexp"
 	"strings"
@@ -145,3 +146,34 @@ func TestJSONAgreesWithTheStandardLibrary(t *testing.T) {
 
 // longInteger matches what goshell keeps exact and the standard library rounds.
 var longInteger = regexp.MustCompile(`(^|[^.\d])\d{16}`)
+
+// FuzzRecords checks that no content crashes a decoder, and that the outcome does not depend on the partitions.
+func FuzzRecords(f *testing.F) {
+	f.Add("a,b\n\"x\ny\",1\n\"\"\"\",2\r\n5\" z,3", uint8(9), false)
+	f.Add("\n;;\nb ; a\n1 ; \"\n\"\n", uint8(20), false)
+	f.Add(`{"a":"\u00e9","b":1e3}`+"\r"+`{"b":[{}]}`, uint8(5), true)
+	type row struct {
+		A string
+		B *float32
+	}
+	scratch := f.TempDir()
+	f.Fuzz(func(t *testing.T, content string, n uint8, isJSON bool) {
+		request := Request{Path: "-", Format: source.CSV, SkipBad: true, SkipHeader: int(n) / 200}
+		if isJSON {
+			request.Format = source.JSON
+		}
+		var outcomes [2]string
+		for i, partitions := range []int{1, 2 + int(n)%40} {
+			c := NewCatalog(source.Local(), func() (string, error) { return scratch, nil })
+			c.Stdin, request.Partitions = strings.NewReader(content), partitions
+			got := read[row](t, c, request)
+			outcomes[i] = fmt.Sprint(got.err, got.skipped)
+			for _, batch := range got.batches {
+				outcomes[i] += string(batch.Data)
+			}
+		}
+		if outcomes[0] != outcomes[1] {
+			t.Errorf("one partition gave %q, and several %q", outcomes[0], outcomes[1])
+		}
+	})
+}

@@ -3,7 +3,9 @@ package input
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"runtime"
 	"slices"
 
@@ -42,7 +44,9 @@ func (c *Catalog) sum(file *source.File) error {
 		return err
 	}
 	file.Sum, err = source.Checksum(handle, file.Size)
-	file.Summed = true
+	if file.Summed = true; err == io.EOF {
+		err = errors.New("it shrank while it was being listed")
+	}
 	return cmp.Or(err, handle.Close())
 }
 

@@ -4,6 +4,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"math/rand/v2"
+	"os/exec"
 	"strings"
 	"testing"
 
@@ -89,7 +90,7 @@ func TestEncodings(t *testing.T) {
 	must(t, err)
 	c := folder(t, "marked/1", "\ufeffcafé\n𝄞\n", "marked/2", little, "marked/3", big, "marked/4.gz", gzipped(t, little), "marked/5.gz", gzipped(t, "\ufeffcafé\n𝄞"),
 		"latin", "ok\ncaf\xe9\nok\n\x80\n", "unmarked", "a\x00b\x00c\x00\n\x00")
-	for _, request := range []Request{{Partitions: 1}, {Partitions: 20}, {Encoding: "latin1"}} {
+	for _, request := range []Request{{Partitions: 1}, {Partitions: 20}, {Encoding: "Latin-1"}} {
 		request.Path = "marked"
 		read[string](t, c, request).want(t, strings.Fields(strings.Repeat("café 𝄞 ", 5))...)
 	}
@@ -142,6 +143,15 @@ func TestLargeArchive(t *testing.T) {
 		t.Errorf("line 50001 is located at %s", place)
 	}
 	wantError(t, read[string](t, c, Request{Path: "damaged.gz"}).err, "damaged.gz", "not a gzip archive")
+}
+
+func TestDecoderEndsWhenItsParentGoesInMidFile(t *testing.T) {
+	archive := gzipped(t, "one\ntwo\n")
+	decoder := exec.CommandContext(t.Context(), folder(t).Goshell, source.DecoderCommand)
+	decoder.Stdin = strings.NewReader(fmt.Sprintf(source.DecodeRequest, "gzip", "", len(archive)) + archive[:15])
+	if reply, err := decoder.Output(); err == nil || !strings.HasSuffix(string(reply), "truncated") {
+		t.Errorf("the decoder replied %q and ended with %v", reply, err)
+	}
 }
 
 func TestWholeFiles(t *testing.T) {

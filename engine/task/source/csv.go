@@ -188,9 +188,15 @@ func (r *csvReader) encode() *flaw {
 			dst = append(dst, 1)
 		}
 		var err error
-		if c.typ.Shape == String {
+		switch {
+		case c.typ.Shape == String:
 			dst = record.AppendString(dst, cell)
-		} else if dst, err = appendScalar(dst, c.typ, c.field, cell); err != nil {
+		case r.doubtful && c.typ.Shape == Float && c.field.Decimal == "" && mayBeThousands(cell):
+			err = fmt.Errorf("%s %s", quote(cell), pointInDoubt)
+		default:
+			dst, err = appendScalar(dst, c.typ, c.field, cell)
+		}
+		if err != nil {
 			return &flaw{fmt.Sprintf("column %d (%s)", c.index+1, quote(r.names[c.index])), err.Error()}
 		}
 	}

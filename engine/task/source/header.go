@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"goshell/engine/task/record"
@@ -22,6 +23,9 @@ type header struct {
 	columns []column // in the order of encoding
 	missing *Field   // the first field that has no column
 	matched int
+	// doubtful is set if 1.234 may be 1234: semicolons suggest a decimal comma,
+	// and no number near the top shows a decimal point beyond doubt.
+	doubtful bool
 }
 
 // column is one part of an encoded row.
@@ -78,7 +82,18 @@ func findHeader(schema Schema, head, name string, skipped int) (*header, error) 
 			return nil, fmt.Errorf("%s: columns %d and %d are both named %s; rename one", at, c.index+1, c.index+twin+2, quote(h.names[c.index]))
 		}
 	}
+	h.doubtful = h.delimiter == ';' && !showsDecimalPoint(head)
 	return h, nil
+}
+
+func showsDecimalPoint(head string) bool {
+	for cell := range strings.FieldsFuncSeq(head, func(c rune) bool { return c == ';' || c == '\n' }) {
+		cell = strings.Trim(cell, ` "`)
+		if _, err := strconv.ParseFloat(cell, 64); err == nil && strings.Contains(cell, ".") && !mayBeThousands(cell) {
+			return true
+		}
+	}
+	return false
 }
 
 // firstRow binds the first row that is not blank, with the delimiter that

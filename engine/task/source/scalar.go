@@ -126,7 +126,7 @@ func appendNumber(dst []byte, t *Type, decimal, typed string) ([]byte, error) {
 	case errors.Is(err, strconv.ErrRange), t.Shape == Uint && isNegativeInt(text):
 		return dst, fmt.Errorf("%s is out of range for %s", quote(typed), t.Name)
 	}
-	return dst, fmt.Errorf("%s %s", quote(typed), whyNoNumber(text, t))
+	return dst, fmt.Errorf("%s %s", quote(typed), whyNoNumber(text, t, decimal))
 }
 
 func isNegativeInt(text string) bool {
@@ -178,7 +178,15 @@ func ungroup(text, decimal string) (plain string, ok bool) {
 	return plain, true
 }
 
-func whyNoNumber(text string, t *Type) string {
+const pointInDoubt = "may have a decimal point or grouped digits; say which by tagging the field `decimal:\".\"` or `decimal:\",\"`"
+
+// mayBeThousands reports whether text is like 1.234, which much of the world reads as 1234.
+func mayBeThousands(text string) bool {
+	whole, fraction, _ := strings.Cut(strings.Trim(text, " +-"), ".")
+	return len(fraction) == 3 && len(whole) >= 1 && len(whole) <= 3 && whole[0] != '0' && strings.Trim(whole+fraction, "0123456789") == ""
+}
+
+func whyNoNumber(text string, t *Type, decimal string) string {
 	fits := func(decimal string) bool {
 		plain, ok := ungroup(text, decimal)
 		_, err := appendPlainNumber(nil, &Type{Shape: Float, Bits: 64}, plain)
@@ -186,6 +194,8 @@ func whyNoNumber(text string, t *Type) string {
 	}
 	v, err := strconv.ParseFloat(text, 64)
 	switch comma, point := fits(","), fits("."); {
+	case mayBeThousands(text) && decimal == "":
+		return pointInDoubt
 	case err == nil && t.Shape != Float && !math.IsNaN(v):
 		return fmt.Sprintf("is not written as a whole number, as %s needs; use float64", t.Name)
 	case comma && point:
