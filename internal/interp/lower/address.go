@@ -90,6 +90,7 @@ func (b *body) alloc(instr *ssa.Alloc) {
 		b.places[instr] = b.code.Temp(t, b.code.Zero(t))
 	default:
 		b.define(instr, "new("+b.code.Type(t)+")")
+		b.viewArray(instr)
 	}
 	if result >= 0 {
 		b.native((*run.Frame).KeepResult, b.frame, b.literal(result), b.operand(instr))
@@ -171,10 +172,20 @@ func (b *body) field(instr *ssa.Field) {
 	})
 }
 
+// viewArray makes, once, the slice by which a variable's large array is indexed.
+func (b *body) viewArray(variable ssa.Value) {
+	if t := b.storage(variable.Type()).Elem(); t.Kind() == reflect.Array && t.Size() > largeSize {
+		b.views[variable] = b.array(variable)
+	}
+}
+
 // array gives an expression that indexes like the array that pointer points to.
 func (b *body) array(pointer ssa.Value) string {
 	if place, ok := b.places[pointer]; ok {
 		return place
+	}
+	if view, ok := b.views[pointer]; ok {
+		return view
 	}
 	t := b.storage(pointer.Type()).Elem()
 	if t.Size() <= largeSize {

@@ -39,6 +39,7 @@ type body struct {
 	operands map[ssa.Value]string
 	tuples   map[ssa.Value][]string
 	places   map[ssa.Value]string // for pointers: the variable that they point to, as an expression
+	views    map[ssa.Value]string // for pointers to large arrays: a slice of the whole
 	checked  map[check][]*ssa.BasicBlock
 }
 
@@ -71,7 +72,7 @@ func (out *output) newBody(fn *ssa.Function, caller *body) *body {
 	return &body{
 		output: out, fn: fn, caller: caller, library: out.Linker.IsLibrary(fn), flow: analyse(fn),
 		labels: map[*ssa.BasicBlock]flat.Label{}, operands: map[ssa.Value]string{}, tuples: map[ssa.Value][]string{},
-		places: map[ssa.Value]string{}, checked: map[check][]*ssa.BasicBlock{},
+		places: map[ssa.Value]string{}, views: map[ssa.Value]string{}, checked: map[check][]*ssa.BasicBlock{},
 	}
 }
 
@@ -91,6 +92,11 @@ func inputs(fn *ssa.Function) []ssa.Value {
 func (b *body) write(args []string) {
 	for i, input := range inputs(b.fn) {
 		b.operands[input] = args[i]
+	}
+	for _, variable := range b.fn.FreeVars {
+		if !isWrapper(b.fn) {
+			b.viewArray(variable)
+		}
 	}
 	for _, block := range b.order {
 		b.labels[block] = b.code.NewLabel()
@@ -137,7 +143,7 @@ func (b *body) instruction(instr ssa.Instruction) {
 		}
 		b.leave()
 	case *ssa.Panic:
-		b.throw(b.operandsOf(instr.X), func(in []reflect.Value) any { return in[0].Interface() })
+		b.panicStatement(instr)
 	case *ssa.Alloc:
 		b.alloc(instr)
 	case *ssa.FieldAddr:

@@ -27,11 +27,23 @@ func (b *body) needs(c check) bool {
 	return true
 }
 
-// throw panics with the value that describe makes of args.
-func (b *body) throw(args []string, describe func(in []reflect.Value) any) {
-	b.throwAt(b.code.NewLabel(), b.blame(), args, describe)
+// iteratorFaults has Go's words for the panics that ssa adds to a range over a function.
+var iteratorFaults = map[string]run.RuntimeError{
+	"yield function called after range loop exit": "runtime error: range function continued iteration after function for loop body returned false",
+	"iterator call did not preserve panic":        "runtime error: range function recovered a loop body panic and did not resume panicking",
 }
 
+func (b *body) panicStatement(instr *ssa.Panic) {
+	added := !instr.Pos().IsValid()
+	b.throwAt(b.code.NewLabel(), b.blame(), b.operandsOf(instr.X), func(in []reflect.Value) any {
+		if text, ok := in[0].Interface().(string); ok && added && iteratorFaults[text] != "" {
+			return iteratorFaults[text]
+		}
+		return in[0].Interface()
+	})
+}
+
+// throwAt writes, at label, a panic with the value that describe makes of args.
 func (b *body) throwAt(label flat.Label, pos token.Pos, args []string, describe func(in []reflect.Value) any) {
 	b.code.Mark(label)
 	b.host(args, nil, func(in []reflect.Value) []reflect.Value {

@@ -83,18 +83,17 @@ func (c *Compiler) Value(fn *ssa.Function) (v reflect.Value, err error) {
 }
 
 // batch calls start, then lowers the functions that were asked for. After a
-// refusal it forgets them all.
+// failure it forgets them all.
 func (c *Compiler) batch(start func()) (err error) {
 	defer func() {
 		if failure := recover(); failure != nil {
-			refusal, ok := failure.(*Refusal)
-			if !ok {
-				panic(failure)
-			}
 			for _, p := range c.pending {
 				delete(c.funcs, p.source)
 			}
-			err = refusal
+			err = fmt.Errorf("internal error in the interpreter: %v", failure)
+			if refusal, ok := failure.(*Refusal); ok {
+				err = refusal
+			}
 		}
 		c.pending = nil
 	}()

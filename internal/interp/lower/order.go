@@ -78,7 +78,7 @@ func (f lateFinder) group(exprs ...ast.Expr) {
 	var visit func(ast.Expr)
 	visit = func(e ast.Expr) {
 		ref := f.refs[e]
-		if ref == nil || !isEarly(e, ref.X) {
+		if ref == nil || !isEarly(e, ref.X) && !isCopiedEarly(ref) {
 			for _, operand := range operandsOf(e) {
 				visit(operand)
 			}
@@ -154,73 +154,29 @@ func operandsOf(e ast.Expr) []ast.Expr {
 	return list
 }
 
-// A schedule is the order of a function's instructions.
-type schedule struct {
-	blocks [][]ssa.Instruction
-	waits  map[ssa.Instruction]*ssa.DebugRef // delayed instructions, and what they come after
-}
-
-// delay moves the instruction that computes late's expression to just after until.
-func (s schedule) delay(late, until *ssa.DebugRef) {
-	instr, ok := late.X.(ssa.Instruction)
-	if !ok || !late.Block().Dominates(until.Block()) {
-		return
+// isCopiedEarly reports whether ref's expression goes into an interface by way
+// of a copy, which the compiler makes in its turn. It needs none for a value
+// that the runtime takes as it is, or that lies outside the local variables.
+func isCopiedEarly(ref *ssa.DebugRef) bool {
+	if ref.IsAddr || ref.X.Referrers() == nil || isPassedByValue(ref.X.Type()) {
+		return false
 	}
-	// A variable that lives in a register refers to the value of some earlier expression.
-	first := slices.IndexFunc(*late.X.Referrers(), func(use ssa.Instruction) bool { return use == late })
-	at := slices.Index(late.Block().Instrs, ssa.Instruction(late))
-	if first != 0 || at == 0 || late.Block().Instrs[at-1] != instr {
-		return
+	if _, boxed := onlyUse[*ssa.MakeInterface](ref.X); !boxed {
+		return false
 	}
-	if slices.Contains(late.Block().Instrs[:at], ssa.Instruction(until)) {
-		return // an assignment's left side refers to the value stored, after the calls
-	}
-	switch instr := instr.(type) {
-	case *ssa.UnOp:
-		if instr.Op == token.ARROW || isCopiedEarly(instr) {
-			return
-		}
-		s.delayAddress(instr.X, until)
-	case *ssa.BinOp, *ssa.Lookup, *ssa.Index:
-	default:
-		return
-	}
-	s.waits[instr] = until
-}
-
-// delayAddress moves the checks that lead to a delayed load with it.
-func (s schedule) delayAddress(address ssa.Value, until *ssa.DebugRef) {
-	switch instr := address.(type) {
-	case *ssa.IndexAddr:
-		if len(uses(instr)) == 1 && !isNamed(instr) {
-			s.waits[instr] = until
-			s.delayAddress(instr.X, until)
-		}
-	case *ssa.FieldAddr:
-		if len(uses(instr)) == 1 && !isNamed(instr) {
-			s.waits[instr] = until
-			s.delayAddress(instr.X, until)
+	for _, use := range *ref.X.Referrers() {
+		if other, ok := use.(*ssa.DebugRef); ok && other != ref && other.Object() != nil {
+			return false // it is first assigned to a variable
 		}
 	}
-}
-
-// isNamed reports whether the program took the address v with &, perhaps in an earlier statement.
-func isNamed(v ssa.Value) bool {
-	return slices.ContainsFunc(*v.Referrers(), func(use ssa.Instruction) bool {
-		ref, ok := use.(*ssa.DebugRef)
-		return ok && !ref.IsAddr
-	})
-}
-
-// isCopiedEarly reports whether load reads a local variable for an interface
-// that the compiler fills from a copy, which it makes in its turn.
-func isCopiedEarly(load *ssa.UnOp) bool {
-	switch load.X.(type) {
-	case *ssa.Alloc, *ssa.FreeVar:
-		_, boxed := onlyUse[*ssa.MakeInterface](load)
-		return boxed && !isPassedByValue(load.Type())
+	if load, ok := ref.X.(*ssa.UnOp); ok && load.Op == token.MUL {
+		switch load.X.(type) {
+		case *ssa.Alloc, *ssa.FreeVar:
+		default:
+			return false
+		}
 	}
-	return false
+	return true
 }
 
 // isPassedByValue reports whether the runtime has a conversion to an interface
@@ -236,39 +192,4 @@ func isPassedByValue(t types.Type) bool {
 	}
 	_, isSlice := t.Underlying().(*types.Slice)
 	return isSlice
-}
-
-// rearrange puts each delayed instruction, and all that needs it, after what it waits for.
-func (s schedule) rearrange(fn *ssa.Function) {
-	held := map[*ssa.DebugRef][]ssa.Instruction{}
-	heldUntil := map[ssa.Value]*ssa.DebugRef{}
-	for _, block := range analyse(fn).order {
-		var list []ssa.Instruction
-		var place func(instr ssa.Instruction, until *ssa.DebugRef)
-		place = func(instr ssa.Instruction, until *ssa.DebugRef) {
-			for _, operand := range instr.Operands(nil) {
-				if needed := heldUntil[*operand]; needed != nil && until == nil {
-					until = needed
-				}
-			}
-			ref, isRef := instr.(*ssa.DebugRef)
-			v, isValue := instr.(ssa.Value)
-			if until != nil && !isRef {
-				held[until] = append(held[until], instr)
-				if isValue {
-					heldUntil[v] = until
-				}
-				return
-			}
-			delete(heldUntil, v)
-			list = append(list, instr)
-			for _, released := range held[ref] {
-				place(released, nil)
-			}
-		}
-		for _, instr := range block.Instrs {
-			place(instr, s.waits[instr])
-		}
-		s.blocks[block.Index] = list
-	}
 }

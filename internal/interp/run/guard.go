@@ -55,7 +55,7 @@ func (g *Guard) Run(ctx context.Context, f func()) error {
 	}
 	t := &task{stopped: make(chan struct{})}
 	defer g.newest.Store(g.newest.Swap(t))
-	var err error
+	var err error = &Panic{Message: "runtime.Goexit was called outside a goroutine"}
 	labels := make(chan unsafe.Pointer, 1)
 	done := make(chan struct{})
 	go func() {

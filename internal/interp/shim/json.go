@@ -10,13 +10,17 @@ import (
 func (s *Set) json(name string) any {
 	switch name {
 	case "encoding/json.Marshal":
-		return func(v any) ([]byte, error) { return json.Marshal(forJSON(v)) }
+		return func(v any) ([]byte, error) {
+			data, err := json.Marshal(forJSON(v))
+			return data, value.JSONError(err)
+		}
 	case "encoding/json.MarshalIndent":
 		return func(v any, prefix, indent string) ([]byte, error) {
-			return json.MarshalIndent(forJSON(v), prefix, indent)
+			data, err := json.MarshalIndent(forJSON(v), prefix, indent)
+			return data, value.JSONError(err)
 		}
 	case "(*encoding/json.Encoder).Encode":
-		return func(e *json.Encoder, v any) error { return e.Encode(forJSON(v)) }
+		return func(e *json.Encoder, v any) error { return value.JSONError(e.Encode(forJSON(v))) }
 	case "encoding/json.Unmarshal":
 		return s.unmarshal
 	case "(*encoding/json.Decoder).Decode":
@@ -34,10 +38,9 @@ func forJSON(x any) any {
 
 // needsHelp reports whether package json cannot decode into target by itself.
 func needsHelp(target any) bool {
-	if pointer, ok := target.(*any); ok && pointer != nil {
-		target = *pointer
-	}
-	return isBoxed(target)
+	// An interface that is already set may hold a boxed pointer to decode into.
+	v := reflect.ValueOf(target)
+	return isBoxed(target) || v.Kind() == reflect.Pointer && !v.IsNil() && v.Type().Elem().Name() == "" && !v.Elem().IsZero()
 }
 
 func (s *Set) unmarshal(data []byte, target any) error {

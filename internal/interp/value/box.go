@@ -122,7 +122,11 @@ func (tb *Table) Unbox(x any) Value {
 
 // CanHoldBoxes reports whether values of the program's own types can be stored as iface.
 func CanHoldBoxes(iface reflect.Type) bool {
-	return reflect.TypeFor[errorBox]().Implements(iface) || stdlib.Proxy(iface, box{}) != nil
+	return !needsProxy(iface) || stdlib.Proxy(iface, box{}) != nil
+}
+
+func needsProxy(iface reflect.Type) bool {
+	return iface.NumMethod() > 0 && iface != reflect.TypeFor[error]()
 }
 
 // As gives v, whose type must implement the interface, as a value of type iface.
@@ -132,7 +136,7 @@ func (v Value) As(iface reflect.Type) reflect.Value {
 		return out
 	}
 	x := v.Interface()
-	if iface.NumMethod() > 0 && !reflect.TypeOf(x).Implements(iface) {
+	if !v.Type.native && needsProxy(iface) {
 		if x = stdlib.Proxy(iface, box{v.Type, v.Data.Interface()}); x == nil {
 			run.Abort(unsupported("using %s as %s", v.Type, iface))
 		}

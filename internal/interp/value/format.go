@@ -79,6 +79,9 @@ func (p printer) either(goSyntax, other string) {
 
 // print formats v. Methods are used only if no unexported field led to v.
 func (p printer) print(v Value, depth int, useMethods bool) {
+	if depth > maxDepth { // Go would overflow its stack
+		run.Abort(&run.Panic{Message: "stack overflow: the value being printed contains itself"})
+	}
 	kind := v.Data.Kind()
 	if v.Type.opaque {
 		v.Type = v.Type.table.FromReflect(v.Type.Reflect)

@@ -254,6 +254,9 @@ func nameMismatch(mismatch *json.UnmarshalTypeError, t *Type) {
 		}
 		for field := range t.Reflect.Fields() {
 			if jsonName(field) == name {
+				if name == field.Name {
+					mismatch.Field = strings.Replace(mismatch.Field, name, t.FieldName(field.Index[0]), 1)
+				}
 				t, promoted = t.Field(field.Index[0]), isPromoted(field)
 				break
 			}

@@ -35,7 +35,9 @@ func (t *Type) cached(fact string, find func() bool) bool {
 
 func (t *Type) encodesItself() bool {
 	return t.cached("encodes", func() bool {
-		return t.Reaches(func(t *Type) bool { return t.hasOwn("MarshalJSON", "MarshalText", "IsZero") })
+		return t.Reaches(func(t *Type) bool {
+			return t.Reflect.Kind() == reflect.Interface || t.hasOwn("MarshalJSON", "MarshalText", "IsZero")
+		})
 	})
 }
 
@@ -59,34 +61,75 @@ func (b box) MarshalJSON() ([]byte, error) {
 	return out.Bytes(), err
 }
 
-// ForJSON gives a value that package json encodes as it would v.
-func (v Value) ForJSON() any { return v.forJSON(0) }
-
-// maxJSONDepth is the nesting past which a value is taken to contain itself.
-const maxJSONDepth = 10_000
-
-type jsonCycle struct{ t *Type }
-
-func (c jsonCycle) MarshalJSON() ([]byte, error) {
-	return nil, &json.UnsupportedValueError{Str: "encountered a cycle via " + c.t.String()}
+// ForJSON gives a value that package json encodes as it would v. Pass the
+// encoder's error through JSONError.
+func (v Value) ForJSON() any {
+	var walk jsonWalk
+	out := v.forJSON(&walk)
+	if walk.cycle != nil {
+		return marshalFunc(func() ([]byte, error) {
+			return nil, &json.UnsupportedValueError{Str: "encountered a cycle via " + walk.cycle.String()}
+		})
+	}
+	return out
 }
 
-func (v Value) forJSON(depth int) any {
+// JSONError strips from an encoder's error the layers that name stand-ins.
+func JSONError(err error) error {
+	for {
+		layer, ok := err.(*json.MarshalerError)
+		if !ok || layer.Type.PkgPath() != reflect.TypeFor[box]().PkgPath() {
+			return err
+		}
+		err = layer.Err
+	}
+}
+
+type marshalFunc func() ([]byte, error)
+
+func (f marshalFunc) MarshalJSON() ([]byte, error) { return f() }
+
+func (v Value) callMarshalJSON() ([]byte, error) {
+	out := v.Call("MarshalJSON")
+	err, _ := out[1].Interface().(error)
+	if err == nil && !json.Valid(out[0].Bytes()) {
+		err = json.Compact(new(bytes.Buffer), out[0].Bytes())
+	}
+	if err != nil {
+		return nil, &json.MarshalerError{Type: v.Type.View(), Err: err}
+	}
+	return out[0].Bytes(), nil
+}
+
+// maxDepth is the nesting past which a value is taken to contain itself.
+const maxDepth = 20_000
+
+type jsonWalk struct {
+	depth int
+	cycle *Type
+}
+
+func (v Value) forJSON(walk *jsonWalk) any {
+	walk.depth++
+	defer func() { walk.depth-- }()
+	if walk.depth > maxDepth && v.Data.Kind() != reflect.Interface {
+		walk.cycle = v.Type
+	}
 	kind := v.Data.Kind()
 	switch {
+	case walk.cycle != nil:
+		return nil
 	case kind == reflect.Interface && !v.Data.IsNil():
-		return v.Elem().forJSON(depth + 1)
+		return v.Elem().forJSON(walk)
 	case kind == reflect.Interface, kind == reflect.Pointer && v.Data.IsNil():
 		return nil
 	case !v.Type.encodesItself() && v.Data.CanAddr():
 		return v.Data.Addr().Interface()
 	case !v.Type.encodesItself():
 		return v.Data.Interface()
-	case depth > maxJSONDepth:
-		return jsonCycle{v.Type}
 	}
 	if r, ok := v.receiver("MarshalJSON", marshalShape); ok {
-		return r.As(reflect.TypeFor[json.Marshaler]()).Interface()
+		return marshalFunc(r.callMarshalJSON)
 	}
 	if r, ok := v.receiver("MarshalText", marshalShape); ok {
 		return r.asTextMarshaler()
@@ -95,17 +138,17 @@ func (v Value) forJSON(depth int) any {
 	case (kind == reflect.Slice || kind == reflect.Map) && v.Data.IsNil():
 		return nil
 	case kind == reflect.Pointer:
-		return v.Elem().forJSON(depth + 1)
+		return v.Elem().forJSON(walk)
 	case kind == reflect.Slice || kind == reflect.Array:
 		list := make([]any, v.Len())
 		for i := range list {
-			list[i] = v.Index(i).forJSON(depth + 1)
+			list[i] = v.Index(i).forJSON(walk)
 		}
 		return list
 	case kind == reflect.Map:
-		return v.mapForJSON(depth + 1)
+		return v.mapForJSON(walk)
 	case kind == reflect.Struct:
-		return v.structForJSON(depth + 1).Addr().Interface()
+		return v.structForJSON(walk).Addr().Interface()
 	}
 	return v.Data.Interface()
 }
@@ -117,7 +160,7 @@ func (v Value) asTextMarshaler() textMarshaler {
 	return textMarshaler{v.As(reflect.TypeFor[encoding.TextMarshaler]()).Interface().(encoding.TextMarshaler)}
 }
 
-func (v Value) mapForJSON(depth int) any {
+func (v Value) mapForJSON(walk *jsonWalk) any {
 	key := v.Type.Key()
 	keyType := key.Reflect
 	if keyType.Kind() != reflect.String && key.Has("MarshalText", marshalShape) {
@@ -128,7 +171,7 @@ func (v Value) mapForJSON(depth int) any {
 		if keyType != key.Reflect {
 			k = reflect.ValueOf(Value{key, k}.asTextMarshaler())
 		}
-		out.SetMapIndex(k, anyValue(Value{v.Type.Elem(), elem}.forJSON(depth)))
+		out.SetMapIndex(k, anyValue(Value{v.Type.Elem(), elem}.forJSON(walk)))
 	}
 	return out.Interface()
 }
@@ -174,7 +217,7 @@ func isHidden(field reflect.StructField) bool {
 	return !field.IsExported() || field.Tag.Get("json") == "-"
 }
 
-func (v Value) structForJSON(depth int) reflect.Value {
+func (v Value) structForJSON(walk *jsonWalk) reflect.Value {
 	var m mirror
 	for i := range v.Data.NumField() {
 		field, part := v.Type.Reflect.Field(i), v.Field(i)
@@ -185,12 +228,12 @@ func (v Value) structForJSON(depth int) reflect.Value {
 				part = part.Elem()
 			}
 			if part.Type != nil {
-				m.add(field, part.structForJSON(depth+1))
+				m.add(field, part.structForJSON(walk))
 			}
 		case !part.Type.encodesItself():
 			m.add(field, part.Data)
 		case !part.isOmitted(field):
-			m.add(field, anyValue(part.forJSON(depth)))
+			m.add(field, anyValue(part.forJSON(walk)))
 		}
 	}
 	return m.build()
