@@ -361,7 +361,11 @@ func (a *application) all() string {
 			list = append(list, a.written(i, 0))
 		}
 	}
-	return strings.Join(list, ", ")
+	line := strings.Join(list, ", ")
+	if functions := strings.Count(", "+line, ", func("); functions > 1 && len(list) > 1 && len(line) > longLine {
+		return "\n" + strings.Join(list, ",\n") + ",\n"
+	}
+	return line
 }
 
 // precedence gives how tightly a rule's Go binds.

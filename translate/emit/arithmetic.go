@@ -3,6 +3,7 @@ package emit
 import (
 	"go/token"
 	"math/big"
+	"strings"
 
 	"goshell/translate/syntax"
 )
@@ -99,13 +100,15 @@ func (g *generator) floatArithmetic(op string, t *typ, a, b value) value {
 		if g.python {
 			return operand(t, "divide(%s, %s)", a.code, b.code)
 		}
-		return operand(t, "%s(math.Inf(1) * float64(%s))", t, x.code)
+		return convert(infix(of(floatKind), convert(x, of(floatKind)), token.MUL, operand(t, "math.Inf(1)")), t) // Go refuses a constant zero
 	case op == "+" || op == "-" || op == "*" || op == "/":
-		if x.constant && y.constant && (a.integer == nil || b.integer == nil) {
+		if x.constant && y.constant && (!isWhole(x) || !isWhole(y) || t.is(float32Kind)) {
 			// Go would compute with more precision than a float has.
 			x = operand(t, "%s(%s)", t, x.code)
 		}
-		return infix(t, x, operator, y)
+		result := infix(t, x, operator, y)
+		result.constant = x.constant && y.constant
+		return result
 	case op == "**" && b.is(2) && x.isSimple():
 		return g.floatArithmetic("*", t, x, x)
 	case op == "**":
@@ -119,6 +122,11 @@ func (g *generator) floatArithmetic(op string, t *typ, a, b value) value {
 	}
 	g.refuse("the operator "+op+" on "+t.String(), "")
 	return value{}
+}
+
+// isWhole reports whether a constant is a whole number that a float holds exactly.
+func isWhole(v value) bool {
+	return strings.HasSuffix(v.code, ".0") && len(v.code) < 16 && v.prec >= unary
 }
 
 func operators() map[string]token.Token {

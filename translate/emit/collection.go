@@ -125,6 +125,9 @@ func (g *generator) field(v value, i int) value {
 	if v.typ.is(recordKind) {
 		name = fieldName(v.typ.fields[i])
 	}
+	if pointer, ok := strings.CutPrefix(v.code, "*"); ok && v.prec == unary && pointer[0] != '*' {
+		v.code, v.prec = pointer, primary
+	}
 	return g.part(v, i, v.at(primary)+"."+name)
 }
 

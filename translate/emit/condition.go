@@ -2,7 +2,9 @@ package emit
 
 import (
 	"fmt"
-	"go/token"
+	"go/ast"
+"go/parser"
+"go/token"
 	"maps"
 	"slices"
 	"strings"
@@ -49,8 +51,10 @@ func (g *generator) truth(v value) value {
 
 func not(v value) value {
 	result := prefix(v.typ, "!", v)
-	if v.prec == token.EQL.Precedence() && strings.Count(v.code, " != ") == 1 && !strings.ContainsAny(v.code, "({") && (strings.HasSuffix(v.code, ` != ""`) || strings.HasSuffix(v.code, " != nil")) {
-		result = value{code: strings.Replace(v.code, " != ", " == ", 1), typ: v.typ, prec: v.prec}
+	parsed, _ := parser.ParseExpr(v.code) // nil while a recursive function has no name
+	if test, ok := parsed.(*ast.BinaryExpr); ok && (test.Op == token.EQL || test.Op == token.NEQ) {
+		at := int(test.OpPos - test.Pos())
+		result.code, result.prec = v.code[:at]+map[token.Token]string{token.EQL: "!", token.NEQ: "="}[test.Op]+v.code[at+1:], v.prec
 	}
 	result.ifTrue, result.ifFalse = v.ifFalse, v.ifTrue
 	return result
@@ -229,10 +233,12 @@ func (g *generator) comparator(t *typ, reversed bool) string {
 		a, b = b, a
 	}
 	steps := g.comparisons(a, b)
-	if len(steps) == 1 {
-		return fmt.Sprintf("func(a, b %s) int { return %s }", t, steps[0])
+	body := steps[0]
+	if len(steps) > 1 {
+		body = "cmp.Or(" + strings.Join(steps, ", ") + ")"
 	}
-	return fmt.Sprintf("func(a, b %s) int {\nreturn cmp.Or(%s)\n}", t, strings.Join(steps, ", "))
+	order := map[bool]string{false: "ascending", true: "descending"}[reversed]
+	return g.support(order+title(t)+"s", fmt.Sprintf("(a, b %s) int {\nreturn %s\n}", t, body), "compares two values, to sort them in "+order+" order")
 }
 
 func (g *generator) comparisons(a, b value) []string {

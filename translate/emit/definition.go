@@ -207,6 +207,17 @@ func (g *generator) declareOnce(home *scope, key, name string, code func(name st
 	return name
 }
 
+// support declares a function that the translation needs for one type, and gives its name.
+// It may replace one that an earlier snippet had, since that has been used by now.
+func (g *generator) support(name, rest, purpose string) string {
+	if g.words[name] {
+		name = g.fresh(name)
+	}
+	return g.declareOnce(g.top, rest, name, func(name string) string {
+		return fmt.Sprintf("// %s %s.\nfunc %s%s", name, purpose, name, rest)
+	})
+}
+
 // record declares a case class as a struct.
 func (g *generator) record(n *syntax.Record) {
 	if g.scope != g.top {
@@ -224,6 +235,7 @@ func (g *generator) record(n *syntax.Record) {
 	}
 	g.bind(n.Name, t.name, t).made = true
 	g.emit("type %s struct {\n%s\n}", t.name, strings.Join(fields, "\n"))
+	g.emit("")
 }
 
 // construct makes a record.

@@ -118,6 +118,11 @@ func (g *generator) number(n *syntax.Number) value {
 
 // conditional translates an if that gives a value.
 func (g *generator) conditional(n *syntax.If) value {
+	if test, ok := n.Cond.(*syntax.Binary); ok && strings.HasPrefix(test.Op, "is") && syntax.IsName(test.Y, "None") && n.Else != nil {
+		if v, ok := g.orElse(test, n.Then, n.Else); ok {
+			return v
+		}
+	}
 	if n.Else == nil || !isAtom(n.Then) || !isAtom(n.Else) {
 		return g.enclosed(n)
 	}
@@ -133,6 +138,21 @@ func (g *generator) conditional(n *syntax.If) value {
 	return operand(t, "choose(%s, %s, %s)", test.code, g.coerce(yes, t).typed(), g.coerce(no, t).code)
 }
 
+// orElse translates "x if x is not None else fallback", if that is what the parts make.
+func (g *generator) orElse(test *syntax.Binary, present, absent syntax.Node) (v value, ok bool) {
+	if test.Op == "is" {
+		present, absent = absent, present
+	}
+	if _, isIndex := present.(*syntax.Index); !isAtom(absent) || !isIndex && !isAtom(present) {
+		return v, false
+	}
+	x, fallback := g.expr(test.X), g.expr(absent)
+	if !x.typ.is(optionKind) || g.expr(present).code != x.code || !alike(fallback.typ, x.typ.args[0]) {
+		return v, false
+	}
+	return operand(fallback.typ, "orElse(%s, %s)", x.code, fallback.code), true
+}
+
 func isAtom(node syntax.Node) bool {
 	switch n := node.(type) {
 	case *syntax.Name, *syntax.Number, *syntax.String, known:
@@ -146,7 +166,9 @@ func isAtom(node syntax.Node) bool {
 // enclosed gives the value of what Go has only as statements, by calling a function literal.
 func (g *generator) enclosed(node syntax.Node) value {
 	f := g.lambda(&syntax.Lambda{At: syntax.At(node.Line()), Body: node}, shape{})
-	return operand(f.typ.last(), "%s()", f.code)
+	v := operand(f.typ.last(), "%s()", f.code)
+	v.enclosed = node
+	return v
 }
 
 // comprehension translates to calls of filterSlice and mapSlice or, for an RDD, of Filter and Map.

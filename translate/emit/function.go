@@ -101,7 +101,7 @@ func forwards(params, callee, args string) bool {
 	owner, _, isMember := strings.Cut(callee, ".")
 	plain := safeName(callee) == callee || helpers()[callee] != "" && !strings.Contains(helpers()[callee], "func "+callee+"[")
 	return strings.Join(names, ", ") == args && !slices.Contains(names, owner) &&
-		(isMember && slices.Contains([]string{"strings", "math", "strconv"}, owner) || !isMember && plain)
+		(isMember && slices.Contains([]string{"strings", "math", "strconv", "utf8"}, owner) || !isMember && plain)
 }
 
 var typeArguments = regexp.MustCompile(`\[[^()]*\]`)
@@ -237,6 +237,12 @@ func (g *generator) parameters(params []syntax.Param, f *frame) string {
 	}
 	var list []string
 	var unpack []func()
+	twoNames := []string{"a", "b"}
+	for _, names := range [][]string{{"x", "y"}, {"left", "right"}} {
+		if slices.ContainsFunc(twoNames, g.inUse) {
+			twoNames = names
+		}
+	}
 	for i, pattern := range patterns {
 		var code string
 		if name, ok := pattern.(*syntax.Name); ok && (len(params) != 2 || !strings.HasPrefix(name.Text, syntax.Unnamed)) {
@@ -245,7 +251,7 @@ func (g *generator) parameters(params []syntax.Param, f *frame) string {
 		} else {
 			var names []string
 			if len(params) == 2 {
-				names = [][]string{{"a", "x"}, {"b", "y"}}[i]
+				names = twoNames[i : i+1]
 			}
 			whole := g.temporary(types[i], names...)
 			if code = whole.code; ok {
@@ -303,8 +309,10 @@ func (g *generator) yield(node syntax.Node) {
 func (g *generator) returning(node syntax.Node) {
 	if g.scope.frame.test {
 		g.result(g.condition(node))
+	} else if v := g.expr(node); v.enclosed != nil && v.enclosed != node {
+		g.statement(v.enclosed, true)
 	} else {
-		g.result(g.expr(node))
+		g.result(v)
 	}
 }
 

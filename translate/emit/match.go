@@ -76,7 +76,7 @@ func (g *generator) pattern(node syntax.Node, v value) []value {
 	switch n := node.(type) {
 	case *syntax.Name:
 		if isBinder(n.Text) {
-			g.bind(n.Text, v.at(primary), v.typ)
+			g.bind(n.Text, v.at(unary), v.typ)
 			return nil
 		}
 	case *syntax.Instance:

@@ -102,11 +102,7 @@ func parseRule(line string) (names []string, r *rule) {
 
 // rules gives the rules for a name: the source language's, and then Spark's.
 func (g *generator) rules(name string) []*rule {
-	language := "scala"
-	if g.python {
-		language = "python"
-	}
-	return slices.Concat(tables()[language][name], tables()["spark"][name])
+	return slices.Concat(tables()[strings.ToLower(g.language())][name], tables()["spark"][name])
 }
 
 // bindings are the types that a rule's variables stand for.

@@ -22,7 +22,7 @@ type variable struct {
 	site     *site     // where it was declared; nil for a parameter
 	captures []capture // of an RDD: what its functions have copied
 	readAt   syntax.Node
-	fixed *string
+	fixed    *string
 	natural  bool
 	zero     bool // it started as the constant 0
 	shared   bool // another name may hold the same list or map
@@ -132,7 +132,7 @@ func (g *generator) inUse(code string) bool {
 func namesFor(t *typ) []string {
 	switch {
 	case t.isText():
-		return []string{"s", "str", "text"}
+		return []string{"s", "text", "str"}
 	case t.isInteger():
 		return []string{"n", "i", "x"}
 	case t.isPair():
@@ -224,6 +224,9 @@ func (g *generator) read(v *variable, at syntax.Node) value {
 	}
 	g.touch(access{variable: v})
 	result := operand(v.typ, "%s", v.code)
+	if strings.ContainsAny(v.code[:1], "*-!^") { // a pattern's name for part of a value
+		result.prec = unary
+	}
 	result.holder, result.natural, result.fixed = v, v.natural, v.fixed
 	if v.typ.has(unknownKind) {
 		result.as = func(t *typ) value {

@@ -54,13 +54,13 @@ func NewSession(lookup func(name string) types.Type) *Session {
 
 // generator is one pass over one source.
 type generator struct {
-	session   *Session
-	state     state
-	python    bool
-	words     map[string]bool // every identifier in the source
-	assignments map[string]int // how often an = follows each
-	line      int
-	steps     *int
+	session     *Session
+	state       state
+	python      bool
+	words       map[string]bool // every identifier in the source
+	assignments map[string]int  // how often an = follows each
+	line        int
+	steps       *int
 
 	hints   map[site]*typ
 	hoisted map[syntax.Node][]site
@@ -240,6 +240,13 @@ func (g *generator) written(translate func()) string {
 	defer func() { g.lines = outer }()
 	translate()
 	return strings.Trim(strings.Join(g.lines, "\n"), "\n")
+}
+
+func (g *generator) language() string {
+	if g.python {
+		return string(syntax.Python)
+	}
+	return string(syntax.Scala)
 }
 
 // intType is the type of the source language's plain integers.

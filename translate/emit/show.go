@@ -98,19 +98,24 @@ func (g *generator) formatter(t *typ, repr bool) string {
 	if callee, ok := strings.CutSuffix(body, "("+name+")"); ok && forwards(name, callee, name) {
 		return callee
 	}
-	if len(body) > longLine/2 {
-		return fmt.Sprintf("func(%s %s) string {\nreturn %s\n}", name, t, body)
+	return g.support("show"+title(t), fmt.Sprintf("(%s %s) string {\nreturn %s\n}", name, t, body), "shows a value as "+g.language()+" does")
+}
+
+// title names a type, for the name of a function on it.
+func title(t *typ) string {
+	switch {
+	case t.isPair():
+		return "Pair"
+	case t.is(recordKind) && identifier.FindString(t.name) == t.name:
+		return t.name
 	}
-	return fmt.Sprintf("func(%s %s) string { return %s }", name, t, body)
+	return strings.NewReplacer("Int32", "Int", "Long", "Int").Replace(string(t.kind))
 }
 
 func (g *generator) showFields(m *message, v value) {
 	t := v.typ
 	switch {
 	case v.parts != nil || v.isSimple():
-	case t.isPair() && g.python:
-		m.call("pairText(%s, %s, %s)", v.code, g.formatter(t.args[0], true), g.formatter(t.args[1], true))
-		return
 	default:
 		m.call("%s(%s)", g.formatter(t, true), v.code)
 		return
@@ -165,7 +170,7 @@ func (g *generator) showMap(m *message, v value) {
 	g.show(&each, g.field(entry, 0), true)
 	each.text(map[bool]string{true: ": ", false: " -> "}[g.python])
 	g.show(&each, g.field(entry, 1), true)
-	formatter := fmt.Sprintf("func(p %s) string {\nreturn %s\n}", entry.typ, each.value().code)
+	formatter := g.support("showEntry", fmt.Sprintf("(p %s) string {\nreturn %s\n}", entry.typ, each.value().code), "shows a map's entry as "+g.language()+" does")
 	switch {
 	case !g.python:
 		m.call(`seqText("Map", %s, %s)`, entries.code, formatter)

@@ -5,6 +5,8 @@ import (
 	"go/token"
 	"strconv"
 	"strings"
+
+	"goshell/translate/syntax"
 )
 
 // How tightly code binds: go/token's binary precedences, and these above them.
@@ -22,17 +24,18 @@ type value struct {
 	constant bool    // an untyped Go constant
 	integer  *int64  // its value, if it is an integer constant
 	text     *string // its value, if it is a string constant
-	fixed *string // its value, if it is such a constant or a variable that only ever holds one
+	fixed    *string // its value, if it is such a constant or a variable that only ever holds one
 	natural  bool    // never negative
 	product  bool    // the result of a multiplication
 	sorted   bool    // a list in ascending order
 
-	parts   []value          // the items of a tuple literal
-	span    []value          // the start, end and step of a range
-	chain   *chain           // the method calls that it ends with
-	message *message         // the format that builds it
-	holder  *variable        // the variable that it is, or is part of
-	as      func(*typ) value // writes it again as a wider type
+	parts    []value          // the items of a tuple literal
+	span     []value          // the start, end and step of a range
+	chain    *chain           // the method calls that it ends with
+	message  *message         // the format that builds it
+	enclosed syntax.Node      // the statements that it runs in a function literal
+	holder   *variable        // the variable that it is, or is part of
+	as       func(*typ) value // writes it again as a wider type
 
 	ifTrue, ifFalse []string // the pointers that a condition shows not to be nil
 }
@@ -132,6 +135,9 @@ type link struct {
 // longLine is the length past which a chain or a literal is broken into lines.
 const longLine = 88
 
+// shortLink is the length of a call that is not worth a line of its own.
+const shortLink = 16
+
 // then calls a method on v. A chain keeps the source's line breaks; one that
 // had none, and has grown long, gets a line for each call.
 func (v value) then(t *typ, next link) value {
@@ -147,7 +153,10 @@ func (v value) then(t *typ, next link) value {
 	code := c.head
 	for i, l := range c.links {
 		code += "."
-		if l.ownLine || !broken && i > 0 && length > longLine {
+		line := code[strings.LastIndex(code, "\n")+1:]
+		afterBlock := strings.ContainsAny(line[:1], "})") && len(line) < shortLink
+		fits := i == 0 || length <= longLine || afterBlock || len(c.links) == 2 && len(l.code) < shortLink
+		if l.ownLine || !broken && !fits {
 			code += "\n" + strings.Join(append(l.comments, ""), "\n")
 		}
 		code += l.code
