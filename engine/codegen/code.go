@@ -21,6 +21,7 @@ type piece struct {
 	path    Import
 	bare    *types.TypeName
 	typ     types.Type
+	tier    tier
 }
 
 // Private is a package-level name, or a method's, that belongs to one kernel.

@@ -24,6 +24,8 @@ type Kernel struct {
 
 	// Pure says that running it twice cannot be noticed, accumulators aside.
 	Pure bool
+	// Recycles says that Value uses Spare, and that only its caller can hold a slice that it returns.
+	Recycles bool
 	// Std names the standard function that it is, as in "strings.Fields".
 	Std string
 	// Needs fail if something that it uses has been destroyed.
@@ -67,7 +69,7 @@ func Constant(t types.Type, data []byte) *Kernel {
 // Fingerprint is equal for kernels with the same source and data.
 func (k *Kernel) Fingerprint(prelude Prelude) string {
 	code := Write(k.Value, k.Decls, List(k.Funcs))
-	data := []byte(newProgram(prelude, code).render(code, 0))
+	data := []byte(newProgram(prelude, interpreted, code).render(code, 0))
 	for _, v := range k.Variables {
 		data = record.AppendBytes(data, v.Data)
 	}

@@ -17,7 +17,7 @@ func Main(segments []*Segment) string {
 		main.Line(fmt.Sprintf("%q: %s,", s.Key, entry(i)))
 	}
 	main.Line("})\n}")
-	return assemble(segments, main)
+	return assemble(segments, compiled, main)
 }
 
 // Entry names the segment's function in its Source.
@@ -26,13 +26,13 @@ const Entry = "_s0_run"
 func entry(segment int) string { return fmt.Sprintf("_s%d_run", segment) }
 
 // assemble renders segments, the types that they name and the methods that they forward.
-func assemble(segments []*Segment, main Code) string {
+func assemble(segments []*Segment, t tier, main Code) string {
 	shared := Write(forwarders(segments), main)
 	codes := []Code{shared}
 	for _, s := range segments {
 		codes = append(codes, s.code)
 	}
-	p := newProgram(segments[0].prelude, codes...)
+	p := newProgram(segments[0].prelude, t, codes...)
 	var body strings.Builder
 	for i, s := range segments {
 		body.WriteString(p.render(s.code, i))
@@ -56,6 +56,7 @@ func assemble(segments []*Segment, main Code) string {
 // program chooses the names that Code leaves open.
 type program struct {
 	prelude  Prelude
+	tier     tier
 	declared []*types.TypeName
 	names    map[*types.TypeName]string
 	imports  []Import
@@ -65,8 +66,8 @@ type program struct {
 
 // newProgram names the types that codes need. A type keeps its own name, which
 // %T shows, unless an earlier one has it; users' types go before predeclared ones.
-func newProgram(prelude Prelude, codes ...Code) *program {
-	p := &program{prelude: prelude, names: map[*types.TypeName]string{}, spelt: map[types.Type]string{}}
+func newProgram(prelude Prelude, t tier, codes ...Code) *program {
+	p := &program{prelude: prelude, tier: t, names: map[*types.TypeName]string{}, spelt: map[types.Type]string{}}
 	seen := map[types.Type]bool{}
 	for _, code := range codes {
 		p.collect(code, seen)
@@ -106,6 +107,7 @@ func (p *program) render(code Code, segment int) string {
 	var out strings.Builder
 	for _, piece := range code {
 		switch {
+		case piece.tier != bothTiers && piece.tier != p.tier:
 		case piece.private != "":
 			out.WriteString(privateName(segment, piece.private))
 		case piece.path != "":

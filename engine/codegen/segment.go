@@ -59,8 +59,8 @@ func Fuse(steps []*Step) *Segment {
 	}
 	s.code = Write(w.decls, "func ", Private("run"), "(", Runtime, " *", TaskPath, ".Segment) {\n",
 		w.variables, w.setup, s.blame(), w.body, "}\n")
-	s.Source = assemble([]*Segment{s}, nil)
-	s.Key = fmt.Sprintf("%x", sha256.Sum256([]byte(s.Source)))[:24]
+	s.Source = assemble([]*Segment{s}, interpreted, nil)
+	s.Key = fmt.Sprintf("%x", sha256.Sum256([]byte(s.Source+assemble([]*Segment{s}, compiled, nil))))[:24]
 	return s
 }
 

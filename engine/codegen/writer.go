@@ -62,7 +62,7 @@ func (w *Writer) load(k *Kernel) int {
 	}
 	n := len(w.segment.Kernels)
 	w.segment.Kernels = append(w.segment.Kernels, k)
-	decls, setup := Write(k.Decls), Write()
+	decls, setup := Write(k.Decls), w.declareSpare(k)
 	var addresses []Code
 	for _, v := range k.Variables {
 		decls.Line("var ", v.Name, " ", v.Type)
@@ -148,16 +148,6 @@ func (w *Writer) Each(slice Value) Value {
 	element := w.Variable(slice.Type.Underlying().(*types.Slice).Elem())
 	w.open("for _, ", element.Code(), " = range ", slice.Code(), " {")
 	return element
-}
-
-// EachOf goes on with each element of what a function gives for arg.
-func (w *Writer) EachOf(k *Kernel, arg Value) Value {
-	if k.Std != "strings.Fields" {
-		return w.Each(w.Call(k, arg))
-	}
-	w.names++
-	w.setup.Line("_split", w.names, " := ", Runtime, ".Splitter()")
-	return w.Each(Expression(w.Result(k), "_split", w.names, ".Fields(", arg.Code(), ")"))
 }
 
 // Drain ends the loops, so that what follows runs once, after the last record.

@@ -3,10 +3,9 @@ package task
 import (
 	"bytes"
 	"regexp"
-	"regexp/syntax"
-	"slices"
-	"unicode/utf8"
+	"strings"
 
+	"goshell/engine/task/pattern"
 	"goshell/engine/task/record"
 )
 
@@ -41,44 +40,26 @@ func (g Grep) run(_ *run, inputs []record.Stream, yield func(record.Batch)) {
 
 // matcher looks first for a literal that every match contains.
 type matcher struct {
-	pattern *regexp.Regexp
+	pattern pattern.Regexp
 	literal []byte
 	whole   bool // the literal is all of the pattern
 }
 
-func newMatcher(pattern string) (*matcher, error) {
-	compiled, err := regexp.Compile(pattern)
+func newMatcher(expression string) (*matcher, error) {
+	compiled, err := regexp.Compile(expression)
 	if err != nil {
 		return nil, err
 	}
-	tree, err := syntax.Parse(pattern, syntax.Perl)
-	if err != nil {
-		return nil, err
+	literal, whole := pattern.Literal(expression)
+	if strings.Contains(literal, "\n") { // it would be found across two lines
+		literal, whole = "", false
 	}
-	literal := requiredLiteral(tree)
-	return &matcher{compiled, []byte(literal), literal != "" && tree.Op == syntax.OpLiteral}, nil
+	return &matcher{new(pattern.Cache).Of(compiled), []byte(literal), whole}, nil
 }
 
-func requiredLiteral(tree *syntax.Regexp) string {
-	switch tree.Op {
-	case syntax.OpLiteral:
-		// U+FFFD also matches bytes that are not UTF-8.
-		if tree.Flags&syntax.FoldCase == 0 && !slices.Contains(tree.Rune, utf8.RuneError) && !slices.Contains(tree.Rune, '\n') {
-			return string(tree.Rune)
-		}
-	case syntax.OpCapture, syntax.OpPlus, syntax.OpConcat:
-		longest := ""
-		for _, sub := range tree.Sub {
-			if literal := requiredLiteral(sub); len(literal) > len(longest) {
-				longest = literal
-			}
-		}
-		return longest
-	}
-	return ""
+func (m *matcher) confirm(text []byte) bool {
+	return m.whole || m.pattern.MatchString(record.View(text))
 }
-
-func (m *matcher) confirm(text []byte) bool { return m.whole || m.pattern.Match(text) }
 
 // lines searches a batch of lines at once, and splits only around what it finds.
 func (m *matcher) lines(b record.Batch) record.Batch {

@@ -15,8 +15,9 @@ import (
 )
 
 // function writes a func value as an expression that reads no variable until
-// it is called. If it is a standard function, std is its name.
-func (k *lifting) function(value reflect.Value) (code codegen.Code, std string) {
+// it is called. If it is a standard function, std is its name. own says that
+// it is the kernel's Value, which only the segment calls.
+func (k *lifting) function(value reflect.Value, own bool) (code codegen.Code, std string) {
 	const hint = "write a func literal that does the work itself"
 	closure, err := k.machine.Inspect(value)
 	if err != nil {
@@ -31,13 +32,18 @@ func (k *lifting) function(value reflect.Value) (code codegen.Code, std string) 
 	switch {
 	case strings.HasSuffix(fn.Name(), "$bound"):
 		receiver := k.value("receiver", token.NoPos, closure.Free[0])
-		return codegen.Forward(fn.Signature, 0, codegen.Write(receiver, ".", k.method(object, token.NoPos))), ""
+		return codegen.Forward(fn.Signature, 0, codegen.Write(k.boundSubstitute(receiver, object), ".", k.method(object, token.NoPos))), ""
 	case strings.Contains(fn.Name(), "$thunk"):
 		k.reach(fn.Signature)
 		return codegen.Forward(fn.Signature, 1, codegen.Write(codegen.FirstParameter, ".", k.method(object, token.NoPos))), ""
 	case literal != nil && k.session.UnitAt(literal.Pos()) != nil:
-		return k.literal(literal, fn, closure.Free), ""
+		return k.literal(literal, fn, closure.Free, own), ""
 	case object != nil && codegen.IsUsers(object):
+		if own && len(fn.TypeArgs()) == 0 {
+			if code := k.recycling(object); code != nil {
+				return code, ""
+			}
+		}
 		return codegen.Write(k.declared(object), k.instance(fn.TypeArgs())), ""
 	}
 	k.refuse(token.NoPos, hint, "this function was made inside the standard library, so a task cannot run it")
@@ -56,10 +62,13 @@ func (k *lifting) instance(args []types.Type) codegen.Code {
 	return codegen.Write("[", codegen.List(codes), "]")
 }
 
-func (k *lifting) literal(literal *ast.FuncLit, fn *ssa.Function, free []interp.Value) codegen.Code {
+func (k *lifting) literal(literal *ast.FuncLit, fn *ssa.Function, free []interp.Value, own bool) codegen.Code {
 	c := k.copyOf(k.session.UnitAt(literal.Pos()), literal, fn.TypeArgs())
 	for i, variable := range fn.FreeVars {
 		c.free[variable.Name()] = free[i]
+	}
+	if own && len(fn.TypeArgs()) == 0 {
+		k.Recycles = c.recycle(cursorAt(literal), fn.Signature)
 	}
 	return c.text()
 }
@@ -108,7 +117,11 @@ func (k *lifting) method(fn *types.Func, at token.Pos) codegen.Code {
 // standard writes the name of something in the standard library.
 func (k *lifting) standard(object types.Object) codegen.Code {
 	k.use(object)
-	return codegen.Write(codegen.Import(object.Pkg().Path()), ".", object.Name())
+	name := codegen.Write(codegen.Import(object.Pkg().Path()), ".", object.Name())
+	if fast := k.substitute(object); fast != nil {
+		return codegen.Faster(name, fast)
+	}
+	return name
 }
 
 // constant gives the name of the kernel's copy of a constant.

@@ -56,7 +56,7 @@ func (l *Lifter) Lift(fn interp.Value, pos diag.Pos) (*codegen.Kernel, error) {
 	return l.lift(pos, false, func(k *lifting) {
 		k.Signature = fn.Type.Go.Underlying().(*types.Signature)
 		k.reach(k.Signature)
-		k.Value, k.Std = k.function(fn.Data)
+		k.Value, k.Std = k.function(fn.Data, true)
 	})
 }
 

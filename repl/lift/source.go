@@ -24,8 +24,10 @@ type copier struct {
 	typeArgs []types.Type            // of the generic function that a literal is in
 	free     map[string]interp.Value // pointers to the local variables that a literal has captured
 	edits    []edit
-	written  map[*ast.Ident]bool // the identifiers that are only assigned to
-	used     map[token.Pos]bool  // the local variables that are read
+	written  map[*ast.Ident]bool            // the identifiers that are only assigned to
+	used     map[token.Pos]bool             // the local variables that are read
+	rooms    map[*ast.CallExpr]codegen.Code // where calls may put their results
+	renamed  map[ast.Node]codegen.Code      // the functions that those calls become
 }
 
 type edit struct {
@@ -37,6 +39,7 @@ func (k *lifting) copyOf(unit *check.Unit, node ast.Node, typeArgs []types.Type)
 	return &copier{
 		lifting: k, unit: unit, node: node, typeArgs: typeArgs,
 		free: map[string]interp.Value{}, written: map[*ast.Ident]bool{}, used: map[token.Pos]bool{},
+		rooms: map[*ast.CallExpr]codegen.Code{}, renamed: map[ast.Node]codegen.Code{},
 	}
 }
 
@@ -48,11 +51,17 @@ func (c *copier) insert(at token.Pos, text string) {
 	c.edits = append(c.edits, edit{at, at, codegen.Write(text)})
 }
 
+// insertFast inserts what only compiled workers see.
+func (c *copier) insertFast(at token.Pos, parts ...any) {
+	c.edits = append(c.edits, edit{at, at, codegen.Faster(nil, codegen.Write(parts...))})
+}
+
 func (c *copier) inside(object types.Object) bool {
 	return codegen.IsUsers(object) && c.node.Pos() <= object.Pos() && object.Pos() < c.node.End()
 }
 
 func (c *copier) text() codegen.Code {
+	c.giveRoom(cursorAt(c.node))
 	ast.Inspect(c.node, c.visit)
 	c.useUnused()
 	slices.SortStableFunc(c.edits, func(a, b edit) int { return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(a.to, b.to)) })
@@ -85,6 +94,7 @@ func (c *copier) visit(node ast.Node) bool {
 		}
 	case *ast.CallExpr:
 		c.call(node)
+		c.speedUp(node)
 	case *ast.AssignStmt:
 		for _, target := range node.Lhs {
 			c.write(target, node.Tok == token.ASSIGN || node.Tok == token.DEFINE)
@@ -153,6 +163,9 @@ func (c *copier) write(target ast.Expr, whole bool) {
 func (c *copier) qualified(node ast.Node, object types.Object) codegen.Code {
 	if v, ok := object.(*types.Var); ok && v.Pkg().Path() == "os" && v.Name() == "Args" {
 		return codegen.Write(c.global(v, node.Pos()))
+	}
+	if fast := c.renamed[node]; fast != nil {
+		return codegen.Faster(c.standard(object), fast)
 	}
 	return c.standard(object)
 }

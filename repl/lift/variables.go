@@ -106,7 +106,7 @@ func (k *lifting) IsFunc(t reflect.Type) bool {
 func (k *lifting) Func(v reflect.Value) int {
 	var code codegen.Code
 	if v.Kind() == reflect.Func {
-		code, _ = k.function(v)
+		code, _ = k.function(v, false)
 	} else if index, ok := k.handles[v.Interface()]; ok {
 		return index
 	} else {
@@ -158,7 +158,7 @@ func (k *lifting) accumulator(a *builtins.Accumulator) codegen.Code {
 		return codegen.Write(code, total, " += _v\n}")
 	}
 	sig := a.Merger.Type.Go.Underlying().(*types.Signature)
-	merge, _ := k.function(a.Merger.Data)
+	merge, _ := k.function(a.Merger.Data, false)
 	results, fails := codegen.Results(sig)
 	targets := codegen.Write(total)
 	if len(results) == 2 {

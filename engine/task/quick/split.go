@@ -15,6 +15,9 @@ import (
 // Room is enough for most lines. A new one costs no allocation unless the result outlives its function.
 type Room [32]string
 
+// NoRoom is nil, for code in which that name may be hidden.
+func NoRoom() []string { return nil }
+
 // Fields is strings.Fields.
 func Fields(room []string, text string) []string {
 	// Each 64 bytes become the bits of a number, so that no branch depends on one byte.

@@ -1,0 +1,107 @@
+package lift
+
+import (
+	"go/ast"
+	"go/types"
+
+	"goshell/engine/codegen"
+)
+
+// Compiled workers call these packages in place of some standard functions.
+// The interpreter calls the originals, so any test on both tiers compares them.
+const (
+	quickPath   = codegen.TaskPath + "/quick"
+	patternPath = codegen.TaskPath + "/pattern"
+)
+
+// substitution is how the call of a standard function is made faster.
+type substitution struct {
+	quick  bool // package quick has it
+	cached bool // a pattern.Cache has it, or the Regexp that one gives
+	room   bool // it takes a first argument, the room for its result
+}
+
+func substitutionFor(fn *types.Func) substitution {
+	switch fn.FullName() {
+	case "strings.ToLower", "strings.ToUpper", "strconv.ParseFloat":
+		return substitution{quick: true}
+	case "strings.Fields", "strings.FieldsFunc", "strings.Split":
+		return substitution{quick: true, room: true}
+	case "regexp.Compile", "regexp.MustCompile", "regexp.MatchString",
+		"(*regexp.Regexp).MatchString", "(*regexp.Regexp).FindString",
+		"(*regexp.Regexp).FindAllStringSubmatch", "(*regexp.Regexp).ReplaceAllString":
+		return substitution{cached: true}
+	case "(*regexp.Regexp).FindStringSubmatch", "(*regexp.Regexp).FindAllString", "(*regexp.Regexp).Split":
+		return substitution{cached: true, room: true}
+	}
+	return substitution{}
+}
+
+// substitute gives what stands for a standard function wherever it is named, or nil.
+func (k *lifting) substitute(object types.Object) codegen.Code {
+	fn, ok := object.(*types.Func)
+	if !ok {
+		return nil
+	}
+	switch s := substitutionFor(fn); {
+	case s.room:
+	case s.quick:
+		return codegen.Write(quickPath, ".", fn.Name())
+	case s.cached:
+		return codegen.Write(k.patternCache(), ".", fn.Name())
+	}
+	return nil
+}
+
+// boundSubstitute gives the faster form of a method value, as in Filter(re.MatchString).
+func (k *lifting) boundSubstitute(receiver codegen.Private, method *types.Func) codegen.Code {
+	if s := substitutionFor(method); s.cached && !s.room {
+		return codegen.Faster(codegen.Write(receiver), codegen.Write(k.patternCache(), ".Of(", receiver, ")"))
+	}
+	return codegen.Write(receiver)
+}
+
+func (k *lifting) patternCache() codegen.Private {
+	name := k.newName("patterns")
+	k.Decls.Add(codegen.Faster(nil, codegen.Write("var ", name, " ", patternPath, ".Cache\n")))
+	return name
+}
+
+// callee gives what a call of the form x.F(one, argument, each) calls, if it has a substitute.
+func (c *copier) callee(expr ast.Expr) (*ast.SelectorExpr, substitution) {
+	call, ok := expr.(*ast.CallExpr)
+	if !ok {
+		return nil, substitution{}
+	}
+	selector, ok := call.Fun.(*ast.SelectorExpr)
+	if !ok {
+		return nil, substitution{}
+	}
+	fn, ok := c.unit.Info.Uses[selector.Sel].(*types.Func)
+	if !ok || len(call.Args) != fn.Signature().Params().Len() || !call.Lparen.IsValid() {
+		return nil, substitution{}
+	}
+	if receiver := fn.Signature().Recv(); receiver != nil && !types.Identical(c.unit.Info.TypeOf(selector.X), receiver.Type()) {
+		return nil, substitution{} // it is promoted from a field, or needs an address
+	}
+	return selector, substitutionFor(fn)
+}
+
+// speedUp rewrites a call that needs more than another name: a method's, or one that takes room.
+func (c *copier) speedUp(call *ast.CallExpr) {
+	selector, s := c.callee(call)
+	room := c.rooms[call]
+	switch {
+	case s.cached && c.unit.Info.Uses[selector.Sel].(*types.Func).Signature().Recv() != nil:
+		c.insertFast(selector.X.Pos(), c.patternCache(), ".Of(")
+		c.insertFast(selector.X.End(), ")")
+		if s.room && room == nil {
+			room = codegen.Write(quickPath, ".NoRoom()")
+		}
+	case s.quick && room != nil:
+		c.renamed[selector] = codegen.Write(quickPath, ".", selector.Sel.Name)
+	}
+	if room != nil {
+		c.insertFast(call.Lparen+1, room, ", ")
+	}
+}
