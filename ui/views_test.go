@@ -71,6 +71,14 @@ func TestTraceCountsAreLowerBoundsWhenPartitionsAreLeftOut(t *testing.T) {
 	}
 }
 
+func TestTraceSaysWhenACombineSavesNothing(t *testing.T) {
+	trace := fixture.Trace(false)
+	trace.Steps[3].Shuffles[0].Combined = true
+	if got := onTerminal(200, func(u *UI) { u.Trace(trace) }); !strings.Contains(got, "no key twice in a partition: 8 records to send") {
+		t.Error(got)
+	}
+}
+
 func TestPartitions(t *testing.T) {
 	golden(t, 20, func(u *UI) {
 		u.Partitions([]int{120, 0, 9500, 1, 800})

@@ -12,6 +12,7 @@ import (
 	"goshell/internal/diag"
 	"goshell/ui"
 	"goshell/ui/history"
+	"goshell/ui/words"
 )
 
 const (
@@ -22,6 +23,11 @@ const (
 // source gives the line that was typed at pos.
 func source(pos diag.Pos) string {
 	return ui.Shorten(strings.ReplaceAll(strings.TrimSpace(pos.Text), "\t", " "), 200)
+}
+
+// volume is words.Volume, which a narrow column may break only before the bracket.
+func volume(records, bytes int64) string {
+	return strings.NewReplacer(" (", " (", " ", "\u00a0").Replace(words.Volume(records, bytes))
 }
 
 func (s *site) jobs(*http.Request) page {

@@ -27,7 +27,6 @@ type taskBar struct {
 	Task     event.Task
 	X, Width string
 	Labelled bool // it is wide enough for its number
-	Colour   int
 }
 
 // drawTimeline draws those of tasks that have started, out of done finished ones.
@@ -58,7 +57,7 @@ func drawTimeline(tasks []event.Task, done int, now time.Time) *timeline {
 	for _, t := range tasks {
 		width := max(percent(t.End.Sub(t.Start)), 0.2)
 		bars[t.Core] = append(bars[t.Core], taskBar{
-			Task: t, Labelled: width >= 3, Colour: t.Stage % colours,
+			Task: t, Labelled: width >= 3,
 			X: fmt.Sprintf("%.2f%%", min(percent(t.Start.Sub(start)), 100-width)), Width: fmt.Sprintf("%.2f%%", width),
 		})
 	}

@@ -95,11 +95,11 @@ func framesOf(t event.Trace, step event.TraceStep) []frame {
 		sent, received, arrows := shuffleRows(t, s, step.RDD)
 		prepare := frame{
 			Name: "address", RDD: step.RDD, Wide: true, Above: parentRows(t, s.Parent), Arrows: straightDown(sent), Below: sent,
-			Caption: "Each record is given the partition that it will go to. There is " + words.Shuffle(t, s, step.RDD) + ".",
+			Caption: "Each record is given the partition that it will go to (" + words.Shuffle(t, s, step.RDD) + ").",
 		}
 		if s.Combined {
 			prepare.Name = "combine"
-			prepare.Caption = "Within each partition, records with the same key are merged: a " + words.Shuffle(t, s, step.RDD) + "."
+			prepare.Caption = "Within each partition, records with the same key are merged (" + words.Shuffle(t, s, step.RDD) + ")."
 		}
 		frames = append(frames, prepare, frame{
 			Name: "shuffle", RDD: step.RDD, Wide: true, Above: []row{sent}, Arrows: arrows, Below: received,

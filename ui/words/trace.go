@@ -99,6 +99,9 @@ func Shuffle(t event.Trace, s event.TraceShuffle, reader event.RDD) string {
 		return "no map-side combine, so all are sent: " + sent.String()
 	}
 	if parent, ok := Step(t, s.Parent); ok && !sent.more && !tallyStep(parent).more {
+		if sent == tallyStep(parent) {
+			return fmt.Sprintf("map-side combine finds no key twice in a partition: %s to send", sent)
+		}
 		return fmt.Sprintf("map-side combine first, so %s to send instead of %s", sent, Number(tallyStep(parent).n))
 	}
 	return fmt.Sprintf("map-side combine first, which leaves %s to send", sent)
