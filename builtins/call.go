@@ -106,7 +106,11 @@ func (c *Call) function(name string) *codegen.Kernel {
 	if c.Args[name].Data.IsNil() {
 		c.fail("was given a nil function")
 	}
-	kernel := must(c.Lifter.Lift(c.Args[name], c.Pos))
+	given := []types.Type{c.element()}
+	for _, result := range c.Results {
+		given = append(given, result.Go)
+	}
+	kernel := must(c.Lifter.Lift(c.Args[name], given, c.Pos))
 	for _, note := range kernel.Notes {
 		c.Engine.Emit(note)
 	}

@@ -124,7 +124,25 @@ func (c *Call) head(n int) []record.Batch {
 	if n == 0 {
 		return nil
 	}
-	return slices.Concat(c.run(scheduler.Job{Node: c.source(), Enough: n})...)
+	source := c.source()
+	if needsNoSort(source, n) {
+		return c.smallest(source.Unsorted, n)
+	}
+	return slices.Concat(c.run(scheduler.Job{Node: source, Enough: n})...)
+}
+
+// needsNoSort reports whether the first n records of a sort that has not run are
+// better picked from its entries. A small sort does run, since a class should see it.
+func needsNoSort(sorted *node, n int) bool {
+	const few, large = 1000, 8 << 20
+	if sorted.Unsorted == nil || sorted.Storage() != nil || n > few || len(sorted.Parents[0].Shuffle.Outputs.Partitions) > 0 {
+		return false
+	}
+	var size int64
+	for _, r := range sorted.RDD.Ancestry() {
+		size += r.Resolved().Size
+	}
+	return size > large
 }
 
 func (c *Call) take(sliceType reflect.Type, n int) reflect.Value {
@@ -150,8 +168,13 @@ func (c *Call) tail() {
 
 // best gives the n records that sort first by the argument key.
 func (c *Call) best(n int, ascending bool) []record.Batch {
+	return c.smallest(c.source().Then(c.orderedByFunction("key", ascending)), n)
+}
+
+// smallest gives the records of the n entries with the least IDs.
+func (c *Call) smallest(entries *node, n int) []record.Batch {
 	smallest := task.Smallest{N: n}
-	batches := task.Here(smallest, c.collect(c.source().Then(c.orderedByFunction("key", ascending)).Apply(smallest))...)
+	batches := task.Here(smallest, c.collect(entries.Apply(smallest))...)
 	for i := range batches {
 		batches[i].Keyed = true
 	}

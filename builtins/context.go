@@ -17,8 +17,9 @@ import (
 
 // Lifter takes functions out of the shell. Its errors are *diag.Error.
 type Lifter interface {
-	// Lift gives the kernel of a func value that was passed at pos.
-	Lift(fn interp.Value, pos diag.Pos) (*codegen.Kernel, error)
+	// Lift gives the kernel of a func value that was passed at pos. It will be
+	// given values of these types, or parts of them.
+	Lift(fn interp.Value, given []types.Type, pos diag.Pos) (*codegen.Kernel, error)
 	// Methods gives a kernel, without a Value, that holds the methods which fmt may call for a type.
 	Methods(t types.Type, pos diag.Pos) (*codegen.Kernel, error)
 }

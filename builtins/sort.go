@@ -76,7 +76,11 @@ func (c *Call) orderedByFunction(name string, ascending bool) *codegen.Step {
 func (c *Call) sort(order *codegen.Step, ranges string) {
 	n := c.partitions()
 	c.derive(func(parent *node) *node {
-		sorted := parent.Then(order).ScatterByRange(order.Input, cmp.Or(n, parent.Partitions)).Apply(task.Sort{})
+		entries := parent.Then(order)
+		sorted := entries.ScatterByRange(order.Input, cmp.Or(n, parent.Partitions)).Apply(task.Sort{})
+		if entries.Hidden != nil {
+			sorted.Unsorted = entries
+		}
 		if ranges != "" {
 			sorted.Layout = lineage.Layout{Partitions: sorted.Partitions, Function: ranges}
 		}

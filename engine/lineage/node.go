@@ -26,6 +26,8 @@ type Node struct {
 	// Listing is the files of a source, and Size about how many bytes it gives.
 	Listing *input.Listing
 	Size    int64
+	// Unsorted, if not nil, is the stored entries that the node's shuffle sorts.
+	Unsorted *Node
 	// Hidden is a cache of the engine's own.
 	Hidden *Cache
 }

@@ -8,6 +8,7 @@ import (
 
 	"goshell/engine/codegen"
 	"goshell/engine/event"
+	"goshell/engine/lineage"
 	"goshell/engine/worker"
 )
 
@@ -55,7 +56,9 @@ func (t *tier) name() string {
 }
 
 func (j *job) isLarge(st *stage) bool {
-	readsLittle := st == j.result && !j.spec.Whole && j.spec.Enough > 0 && j.spec.Enough < 10_000
+	// A Take stops early, unless a cache or a shuffle makes it read a whole partition.
+	readsLittle := st == j.result && !j.spec.Whole && j.spec.Enough > 0 && j.spec.Enough < 10_000 &&
+		!slices.ContainsFunc(st.nodes, func(n *lineage.Node) bool { return n.Shuffle != nil || n.Storage() != nil && !isStored(n) })
 	return len(st.segments) > 0 && st.State != event.Skipped && st.size > largeInput && !readsLittle
 }
 

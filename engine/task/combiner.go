@@ -23,11 +23,13 @@ type Combiner struct {
 	total  *codec.Codec
 	clone  bool // a key's first value is copied, since the fold may change it
 
-	table   *keyed.Table
-	ids     []string
-	headers []byte // of the keys' entries, each after its length, unless keys are exact
-	added   int64
-	checkAt int64
+	integers bool // the keys are
+	table    *keyed.Table
+	strings  []string // the keys, if they are
+	ids      []string
+	headers  []byte // of the keys' entries, each after its length, unless keys are exact
+	added    int64
+	checkAt  int64
 
 	overflow   *keyed.Grouper
 	toOverflow record.Writer
@@ -45,6 +47,7 @@ func (s *Segment) Combiner(keys, values, totals any, merging bool, fold func(gro
 	}
 	s.allocateKeyed(keys, values, room, Match)
 	c := &Combiner{s: s, fold: fold, totals: reflect.ValueOf(totals).Elem(), clone: clone, table: keyed.NewTable()}
+	c.strings, c.integers = s.keys.strings(), s.keys.element.Kind() <= reflect.Uintptr
 	c.total = s.codecs.Of(c.totals.Type().Elem())
 	s.cleanup = func() {
 		if c.overflow != nil {
@@ -83,13 +86,20 @@ func (c *Combiner) Add(n int) {
 	}
 }
 
-// identify gives what the table knows the first n keys by: a string's bytes, or any other key's ID.
+// identify gives what the table knows the first n keys by: the bytes of a
+// string or an integer, or any other key's ID.
 func (c *Combiner) identify(n int) []string {
 	s := c.s
-	if keys := s.keys.strings(); keys != nil {
-		return keys[:n]
+	if c.strings != nil {
+		return c.strings[:n]
 	}
 	c.ids, s.scratch = c.ids[:0], s.scratch[:0]
+	if c.integers {
+		for i := range n {
+			c.ids = append(c.ids, unsafe.String((*byte)(s.keys.at(i)), s.keys.size))
+		}
+		return c.ids
+	}
 	for i := range n {
 		start := len(s.scratch)
 		s.scratch = s.keyer.appendID(s.scratch, s.keys.at(i))
@@ -138,22 +148,26 @@ func (c *Combiner) totalAt(i int) unsafe.Pointer {
 
 // write gives the table's keys and their totals as entries.
 func (c *Combiner) write(out *record.Writer) {
-	keys, headers, areStrings := c.table.Keys(), c.headers, c.s.keys.strings() != nil
+	s, keys, headers := c.s, c.table.Keys(), c.headers
 	total, size := c.totals.UnsafePointer(), int(c.totals.Type().Elem().Size())
-	var entry []byte
 	for i := range c.table.Len() {
+		entry := out.Begin()
 		id, rest := record.Cut(keys)
-		if areStrings {
+		switch {
+		case c.strings != nil:
 			id = keys[:len(keys)-len(rest)]
-		}
-		if keys = rest; c.s.keyer.exact {
-			entry = record.AppendHeader(entry[:0], id, id)
-		} else {
+			entry = record.AppendHeader(entry, id, id)
+		case c.integers:
+			copy(unsafe.Slice((*byte)(s.keys.at(0)), s.keys.size), id)
+			entry = s.keyer.appendHeader(entry, s.keys.at(0))
+		case s.keyer.exact:
+			entry = record.AppendHeader(entry, id, id)
+		default:
 			id, headers = record.Cut(headers)
-			entry = append(entry[:0], id...)
+			entry = append(entry, id...)
 		}
-		entry = c.total.Append(entry, unsafe.Add(total, i*size))
-		out.Add(entry)
+		keys = rest
+		out.End(c.total.Append(entry, unsafe.Add(total, i*size)))
 	}
 }
 

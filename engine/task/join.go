@@ -2,6 +2,7 @@ package task
 
 import (
 	"encoding/binary"
+	"math"
 
 	"goshell/engine/task/keyed"
 	"goshell/engine/task/record"
@@ -26,48 +27,31 @@ func (j Join) run(r *run, inputs []record.Stream, yield func(record.Batch)) {
 		return
 	}
 	out := record.Writer{Yield: yield}
-	j.probe(inputs[0], grouper.Index(), int(grouper.Added()), &out)
+	j.probe(inputs[0], grouper.Index(), &out)
 	out.Flush()
 }
 
 // probe streams the left input past the right's index.
-func (j Join) probe(left record.Stream, index *keyed.Index, rights int, out *record.Writer) {
-	matched := make([]bool, index.Len())
+func (j Join) probe(left record.Stream, index *keyed.Index, out *record.Writer) {
 	var values [][]byte
 	strides(left, func(entries [][]byte, ids []string) {
-		groups := index.Find(ids)
-		index.Touch(groups)
-		for i, group := range groups {
-			values = values[:0]
-			if group != keyed.Absent {
-				if j.KeepRight {
-					matched[group] = true
-				}
-				for from, to := index.Span(group); from < to && j.wants(values); from++ {
-					values = append(values, index.At(from).Value)
-				}
-			}
+		for i, group := range index.Find(ids) {
+			values = index.Values(values[:0], group, j.wanted())
 			j.writeLeft(out, nil, record.ParseEntry(entries[i]), values)
 		}
 	})
-	if !j.KeepRight {
-		return
-	}
-	unmatched := make([]uint32, rights) // by position: the place in the index, plus one
-	for group, found := range matched {
-		for from, to := index.Span(uint32(group)); from < to && !found; from++ {
-			unmatched[index.At(from).Position] = uint32(from) + 1
-		}
-	}
-	for _, place := range unmatched {
-		if place > 0 {
-			j.writeRight(out, nil, index.At(int(place-1)).Entry)
-		}
+	if j.KeepRight {
+		index.EachUnfound(func(right record.Entry) { j.writeRight(out, nil, right) })
 	}
 }
 
-// wants reports whether a key's right values so far are not yet enough.
-func (j Join) wants(values [][]byte) bool { return !j.Filter || len(values) == 0 }
+// wanted gives how many of a key's right values matter.
+func (j Join) wanted() int {
+	if j.Filter {
+		return 1
+	}
+	return math.MaxInt
+}
 
 // merge joins when the right input has spilled: it groups both, and sorts the
 // results back into order.
@@ -103,7 +87,7 @@ func (j Join) merge(r *run, left record.Stream, grouper *keyed.Grouper, yield fu
 			j.writeLeft(&out, header(m.Position), m.Entry, values)
 			return
 		}
-		if j.wants(values) {
+		if len(values) < j.wanted() {
 			const overhead = 24 // of a slice
 			values, size = append(values, m.Value), size+len(m.Value)+overhead
 			r.checkGroup(size, "the right side's group of one key")
@@ -140,7 +124,11 @@ func (j Join) writeLeft(out *record.Writer, header []byte, left record.Entry, ri
 		}
 	}
 	for _, right := range rights {
-		out.Add(header, left.Key, leftFlag, left.Value, rightFlag, right)
+		if header == nil && leftFlag == nil && rightFlag == nil {
+			out.End(append(append(append(out.Begin(), left.Key...), left.Value...), right...))
+		} else {
+			out.Add(header, left.Key, leftFlag, left.Value, rightFlag, right)
+		}
 	}
 }
 

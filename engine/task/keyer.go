@@ -38,6 +38,14 @@ func newKeyer(keys column, mode KeyMode) *keyer {
 }
 
 func (k *keyer) appendHeader(dst []byte, key unsafe.Pointer) []byte {
+	if k.exact {
+		// Most keys are short enough to be encoded in place, after a header of one byte.
+		start := len(dst)
+		if dst = k.appendID(append(dst, 0), key); record.FinishHeader(dst[start:]) {
+			return dst
+		}
+		dst = dst[:start]
+	}
 	k.id = k.appendID(k.id[:0], key)
 	switch {
 	case k.exact:

@@ -195,12 +195,11 @@ func (s *Segment) allocateKeyed(keys, values any, room int, mode KeyMode) {
 // Emit passes on the first n outputs.
 func (s *Segment) Emit(n int) {
 	for i := range n {
-		rec := s.scratch[:0]
+		data := s.out.Begin()
 		if s.keyer != nil {
-			rec = s.keyer.appendHeader(rec, s.keys.at(i))
+			data = s.keyer.appendHeader(data, s.keys.at(i))
 		}
-		s.scratch = s.values.Append(rec, s.values.at(i))
-		s.out.Add(s.scratch)
+		s.out.End(s.values.Append(data, s.values.at(i)))
 	}
 }
 

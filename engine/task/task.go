@@ -195,13 +195,14 @@ func (r *run) create(dir string) *block.Writer {
 }
 
 func (r *run) space() keyed.Space {
-	return keyed.Space{Memory: r.Memory / 3, Dir: r.Dir, Spilled: func(n int64) { r.result.Metrics.SpilledBytes += n }}
+	return keyed.Space{Memory: min(r.Memory/3, keyed.MaxMemory), Dir: r.Dir, Spilled: func(n int64) { r.result.Metrics.SpilledBytes += n }}
 }
 
 // reading counts the records that enter the task, and reports progress.
 func (r *run) reading(yield func(record.Batch)) func(record.Batch) {
 	return func(b record.Batch) {
 		r.result.Metrics.RecordsIn += int64(b.Count())
+		r.worker.noteInput(len(b.Data), r.Memory)
 		if now := time.Now(); now.Sub(r.reported) > 100*time.Millisecond {
 			r.reported = now
 			metrics := r.result.Metrics

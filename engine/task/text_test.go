@@ -22,7 +22,7 @@ func TestFieldsIsStringsFields(t *testing.T) {
 	random, splitter := rand.New(rand.NewPCG(1, 1)), new(Splitter)
 	pieces := []string{"a", "word", " ", " ", "\t", "\v", "\r", "\x00", "\x1f", "!", "\x7f", "`", "I", "é", "\u00a0", "\u0085", "\xff"}
 	for i := range 20_000 {
-		text := randomText(random, pieces[:len(pieces)-4*(i%2)], 1+i%60)
+		text := randomText(random, pieces[:len(pieces)-4*(i%2)], 1+i%150)
 		if got, want := splitter.Fields(text), strings.Fields(text); !slices.Equal(got, want) {
 			t.Fatalf("Fields(%q) = %q, want %q", text, got, want)
 		}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -24,6 +25,16 @@ type Worker struct {
 	// MaxStack is the stack size at which recursion counts as endless.
 	MaxStack int
 	FS       source.FS
+
+	input int64 // the bytes that its tasks have read
+}
+
+// noteInput asks for huge pages once the worker has read enough to gain by them.
+func (w *Worker) noteInput(size int, memory int64) {
+	const enough = 1 << 20
+	if w.input += int64(size); w.input >= enough && w.input-int64(size) < enough {
+		adviseHugePages(int(min(memory, 1<<30)))
+	}
 }
 
 // ServeCompiled is the main function of a generated worker.
@@ -37,7 +48,10 @@ func ServeCompiled(segments map[string]func(*Segment)) {
 // every command that it has started.
 func (w *Worker) Serve() {
 	debug.SetMaxStack(w.MaxStack)
-	debug.SetGCPercent(400)
+	// Never touched, this takes no memory, but spares a small heap from being collected every few batches.
+	ballast := make([]byte, 8<<20)
+	defer runtime.KeepAlive(ballast)
+	debug.SetGCPercent(150)
 	in, out := NewReceiver[Task](os.Stdin), NewSender[Message](os.Stdout)
 	os.Stdin, _ = os.Open(os.DevNull) // a nil file refuses to be read, which serves too
 	tasks, replies := make(chan Task), make(chan frame.Frame)

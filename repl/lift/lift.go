@@ -51,11 +51,14 @@ func New(session *check.Session, machine *interp.Machine) *Lifter {
 	return l
 }
 
-// Lift gives the kernel of a func value that was passed at pos.
-func (l *Lifter) Lift(fn interp.Value, pos diag.Pos) (*codegen.Kernel, error) {
+// Lift gives the kernel of a func value that was passed at pos. If it takes an
+// interface, it needs the methods of the types that it is given.
+func (l *Lifter) Lift(fn interp.Value, given []types.Type, pos diag.Pos) (*codegen.Kernel, error) {
 	return l.lift(pos, false, func(k *lifting) {
 		k.Signature = fn.Type.Go.Underlying().(*types.Signature)
-		k.reach(k.Signature)
+		for _, t := range append(given, k.Signature) {
+			k.reach(t)
+		}
 		k.Value, k.Std = k.function(fn.Data, true)
 	})
 }

@@ -158,6 +158,7 @@ func (k *lifting) accumulator(a *builtins.Accumulator) codegen.Code {
 		return codegen.Write(code, total, " += _v\n}")
 	}
 	sig := a.Merger.Type.Go.Underlying().(*types.Signature)
+	k.reach(sig)
 	merge, _ := k.function(a.Merger.Data, false)
 	results, fails := codegen.Results(sig)
 	targets := codegen.Write(total)

@@ -102,7 +102,7 @@ type Member struct {
 // Each visits every entry, group by group, once.
 func (g *Grouper) Each(visit func(Member)) {
 	if !g.Spilled() {
-		g.Index().each(visit)
+		g.eachInMemory(visit)
 		return
 	}
 	byFirst := NewSorter(g.space)
@@ -148,66 +148,36 @@ func (g *Grouper) Close() {
 	}
 }
 
-// Index is the groups of a Grouper that has not spilled.
-type Index struct {
-	*Table
-	held    *held
-	starts  []uint32 // group g is entries[starts[g]:starts[g+1]]
-	entries []member // in these, group is the entry's position
-	touched byte
-}
-
-// Index sorts the entries into their groups.
-func (g *Grouper) Index() *Index {
-	starts := make([]uint32, g.table.Len()+2)
+// eachInMemory is Each for a Grouper that has not spilled.
+func (g *Grouper) eachInMemory(visit func(Member)) {
+	next := make([]uint32, g.table.Len()+1) // where each group's next member goes
 	for _, m := range g.members {
-		starts[m.group+2]++
+		next[m.group+1]++
 	}
-	for i := 2; i < len(starts); i++ {
-		starts[i] += starts[i-1]
+	for i := 1; i < len(next); i++ {
+		next[i] += next[i-1]
 	}
-	entries := make([]member, len(g.members))
+	type placed struct {
+		at       ref
+		position uint32
+	}
+	sorted := make([]placed, len(g.members))
 	for position, m := range g.members {
-		entries[starts[m.group+1]] = member{m.at, uint32(position)}
-		starts[m.group+1]++
+		sorted[next[m.group]] = placed{m.at, uint32(position)}
+		next[m.group]++
 	}
 	g.members = nil
-	return &Index{Table: g.table, held: &g.held, starts: starts, entries: entries}
-}
-
-// Span gives the bounds of a group, for At.
-func (x *Index) Span(group uint32) (from, to int) {
-	return int(x.starts[group]), int(x.starts[group+1])
-}
-
-// At gives the ith entry in group order.
-func (x *Index) At(i int) Member {
-	m := x.entries[i]
-	return Member{Entry: record.ParseEntry(x.held.entry(m.at)), Position: uint64(m.group)}
-}
-
-// Touch loads the first entry of each group that is not Absent, so that their
-// cache misses overlap.
-func (x *Index) Touch(groups []uint32) {
-	for _, group := range groups {
-		if group != Absent {
-			x.touched += x.held.touch(x.entries[x.starts[group]].at)
-		}
-	}
-}
-
-func (x *Index) each(visit func(Member)) {
-	group := 0
-	for i := range x.entries {
+	start := 0
+	for i, m := range sorted {
 		if i%64 == 0 {
-			for _, m := range x.entries[i:min(i+64, len(x.entries))] {
-				x.touched += x.held.touch(m.at)
+			for _, m := range sorted[i:min(i+64, len(sorted))] {
+				g.held.touch(m.at)
 			}
 		}
-		m := x.At(i)
-		if m.First = i == int(x.starts[group]); m.First {
-			group++
+		first := i == start
+		if first {
+			start, next = int(next[0]), next[1:]
 		}
-		visit(m)
+		visit(Member{record.ParseEntry(g.held.entry(m.at)), uint64(m.position), first})
 	}
 }

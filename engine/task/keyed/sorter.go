@@ -9,6 +9,9 @@ import (
 	"goshell/engine/task/record"
 )
 
+// MaxMemory is the most that a Space may offer, since offsets have 32 bits.
+const MaxMemory = 2 << 30
+
 // Space is what a structure may use: Memory bytes, and then files in Dir.
 type Space struct {
 	Memory  int64
@@ -20,6 +23,7 @@ type Space struct {
 type held struct {
 	batches [][]byte
 	size    int64
+	touched byte // keeps the loads from being optimised away
 }
 
 // ref is where an entry's frame starts. Refs rise in input order.
@@ -43,7 +47,7 @@ func (h *held) entry(at ref) []byte {
 }
 
 // touch loads the start of an entry, so that a later use finds it in the cache.
-func (h *held) touch(at ref) byte { return h.batches[at.batch][at.offset] }
+func (h *held) touch(at ref) { h.touched += h.batches[at.batch][at.offset] }
 
 // item is an entry being sorted, with eight bytes of its ID.
 type item struct {
@@ -61,7 +65,6 @@ type Sorter struct {
 	items   []item
 	runs    []*block.Writer
 	extents []block.Extent
-	touched byte
 }
 
 // NewSorter makes an empty Sorter. Close it after use.
@@ -119,15 +122,11 @@ func (s *Sorter) spill(entries func(visit func([]byte))) {
 // drain visits the entries in memory in order, and forgets them.
 func (s *Sorter) drain(visit func(entry []byte)) {
 	s.sort(s.items, make([]item, len(s.items)), 0)
-	for rest := s.items; len(rest) > 0; {
-		stride := rest[:min(len(rest), 64)]
-		for _, it := range stride {
-			s.touched += s.held.touch(it.at)
+	for i, it := range s.items {
+		if i%64 == 0 {
+			s.touch(s.items[i:])
 		}
-		for _, it := range stride {
-			visit(s.held.entry(it.at))
-		}
-		rest = rest[len(stride):]
+		visit(s.held.entry(it.at))
 	}
 	s.held, s.items = held{}, s.items[:0]
 }
@@ -160,12 +159,26 @@ func (s *Sorter) sort(items, spare []item, depth int) {
 			return // no ID is a prefix of another, so all are equal
 		}
 		for i, it := range items {
+			if i%64 == 0 {
+				s.touch(items[i:])
+			}
 			items[i].prefix = prefix(s.id(it)[depth:])
 		}
 	}
+	touched := false
+	before := func(a, b item) bool {
+		if a.prefix != b.prefix {
+			return a.prefix < b.prefix
+		}
+		if !touched {
+			touched = true
+			s.touch(items)
+		}
+		return bytes.Compare(s.id(a), s.id(b)) < 0
+	}
 	for i := 1; i < len(items); i++ {
 		it, j := items[i], i
-		for ; j > 0 && s.before(it, items[j-1]); j-- {
+		for ; j > 0 && before(it, items[j-1]); j-- {
 			items[j] = items[j-1]
 		}
 		items[j] = it
@@ -200,9 +213,9 @@ func (s *Sorter) distribute(items, spare []item, depth, shift int) {
 
 func (s *Sorter) id(it item) []byte { return record.EntryID(s.held.entry(it.at)) }
 
-func (s *Sorter) before(a, b item) bool {
-	if a.prefix != b.prefix {
-		return a.prefix < b.prefix
+// touch loads the entries of the first 64 items, so that their cache misses overlap.
+func (s *Sorter) touch(items []item) {
+	for _, it := range items[:min(len(items), 64)] {
+		s.held.touch(it.at)
 	}
-	return bytes.Compare(s.id(a), s.id(b)) < 0
 }

@@ -21,19 +21,33 @@ const Stride = 256
 const Absent = ^uint32(0)
 
 const (
-	maxInline = 15   // the longest key that a slot holds itself
+	maxInline = 11   // the longest key that a slot holds itself
 	longKey   = 0xff // in place of an inline key's length
+	hashBits  = 24   // of a long key's hash, in each of a slot's two words
 )
 
-// slot holds a short key in low and high, with its length plus one in the top
-// byte; or a long key's hash in low, and longKey and its offset in high.
-// An empty slot is zero.
+// slot holds a short key in low and high, with its length plus one in high's
+// top byte. For a long key that byte is longKey, and the rest is 48 bits of its
+// hash and its offset in the table's keys. An empty slot is zero.
 type slot struct {
-	low, high uint64
-	number    uint32
+	low          uint64
+	high, number uint32
 }
 
-type probe struct{ low, high, hash uint64 }
+func (s *slot) isLong() bool { return s.high>>hashBits == longKey }
+
+func (s *slot) hash() uint64 {
+	if s.isLong() {
+		return s.low<<(64-hashBits)>>(64-2*hashBits) | uint64(s.high&(1<<hashBits-1))
+	}
+	return mix(s.low, s.high)
+}
+
+// probe is the slot that a key would fill, and where the search for it starts.
+type probe struct {
+	low        uint64
+	high, home uint32
+}
 
 // Table numbers distinct keys from 0, in order of first appearance.
 type Table struct {
@@ -43,7 +57,7 @@ type Table struct {
 	seed    maphash.Seed
 	probes  [Stride]probe
 	numbers [Stride]uint32
-	touched uint64 // keeps the early loads from being optimised away
+	touched uint32 // keeps the early loads from being optimised away
 }
 
 // NewTable makes an empty table.
@@ -63,7 +77,7 @@ func (t *Table) Keys() []byte { return t.keys }
 // Insert gives the numbers of at most Stride keys, adding those that are new.
 // The result is valid until the next call.
 func (t *Table) Insert(keys []string) []uint32 {
-	for (t.count+len(keys))*8 > len(t.slots)*5 {
+	for 2*(t.count+len(keys)) > len(t.slots) {
 		t.grow()
 	}
 	return t.resolve(keys, true)
@@ -72,28 +86,36 @@ func (t *Table) Insert(keys []string) []uint32 {
 // Find is Insert that adds nothing.
 func (t *Table) Find(keys []string) []uint32 { return t.resolve(keys, false) }
 
+// Renumber replaces each key's number with its element of numbers. Only Find may follow.
+func (t *Table) Renumber(numbers []uint32) {
+	for i := range t.slots {
+		if s := &t.slots[i]; s.high != 0 {
+			s.number = numbers[s.number]
+		}
+	}
+}
+
 func (t *Table) resolve(keys []string, insert bool) []uint32 {
 	probes, numbers := t.probes[:len(keys)], t.numbers[:len(keys)]
-	slots, mask := t.slots, uint64(len(t.slots)-1)
+	slots, mask := t.slots, uint32(len(t.slots)-1)
+	anyLong := false
 	for i, key := range keys {
 		if len(key) <= maxInline {
 			low, high := pack(key)
-			probes[i] = probe{low, high, mix(low, high)}
-		} else {
-			hash := maphash.String(t.seed, key)
-			probes[i] = probe{hash, longKey << 56, hash}
+			probes[i] = probe{low, high, uint32(mix(low, high)) & mask}
+			continue
 		}
+		hash := maphash.String(t.seed, key)
+		probes[i] = probe{hash >> hashBits & (1<<hashBits - 1), longKey<<hashBits | uint32(hash)&(1<<hashBits-1), uint32(hash) & mask}
+		anyLong = true
 	}
-	var touched uint64
-	for i := range probes {
-		touched += slots[probes[i].hash&mask].high
+	if len(slots) > 1<<13 {
+		t.touch(probes, anyLong)
 	}
-	t.touched = touched
-	for i := range probes {
-		p := &probes[i]
-		for at := p.hash & mask; ; at = (at + 1) & mask {
+	for i, p := range probes {
+		for at := p.home; ; at = (at + 1) & mask {
 			s := &slots[at]
-			if s.low == p.low && (s.high == p.high && p.high>>56 != longKey || t.holdsLong(s, keys[i])) {
+			if s.high == p.high && (s.low == p.low && !s.isLong() || s.isLong() && t.holdsLong(s, keys[i])) {
 				numbers[i] = s.number
 				break
 			}
@@ -109,18 +131,30 @@ func (t *Table) resolve(keys []string, insert bool) []uint32 {
 	return numbers
 }
 
-func (t *Table) holdsLong(s *slot, key string) bool {
-	if s.high>>56 != longKey {
-		return false
+// touch loads the memory that the probes will need.
+func (t *Table) touch(probes []probe, anyLong bool) {
+	var touched uint32
+	slots, mask := t.slots, uint32(len(t.slots)-1)
+	for _, p := range probes {
+		touched += slots[p.home].high + slots[(p.home+1)&mask].high
 	}
-	held, _ := record.Cut(t.keys[s.high<<8>>8:])
+	for i := 0; anyLong && i < len(probes); i++ {
+		if s := &slots[probes[i].home]; s.high == probes[i].high && s.isLong() {
+			touched += uint32(t.keys[s.low>>hashBits])
+		}
+	}
+	t.touched = touched
+}
+
+func (t *Table) holdsLong(s *slot, key string) bool {
+	held, _ := record.Cut(t.keys[s.low>>hashBits:])
 	return string(held) == key
 }
 
-func (t *Table) fill(s *slot, p *probe, key string) uint32 {
+func (t *Table) fill(s *slot, p probe, key string) uint32 {
 	*s = slot{p.low, p.high, uint32(t.count)}
-	if len(key) > maxInline {
-		s.high |= uint64(len(t.keys))
+	if s.isLong() {
+		s.low |= uint64(len(t.keys)) << hashBits
 	}
 	t.keys = record.AppendString(reserve(t.keys, len(key)+binary.MaxVarintLen64), key)
 	t.count++
@@ -129,21 +163,18 @@ func (t *Table) fill(s *slot, p *probe, key string) uint32 {
 
 func (t *Table) grow() {
 	old := t.slots
-	t.slots = make([]slot, 2*len(old))
-	mask := uint64(len(t.slots) - 1)
+	slots := make([]slot, 2*len(old))
+	mask := uint64(len(slots) - 1)
 	for _, s := range old {
-		if s.high == 0 {
-			continue
+		if s.high != 0 {
+			at := s.hash() & mask
+			for slots[at].high != 0 {
+				at = (at + 1) & mask
+			}
+			slots[at] = s
 		}
-		at := s.low
-		if s.high>>56 != longKey {
-			at = mix(s.low, s.high)
-		}
-		for at &= mask; t.slots[at].high != 0; {
-			at = (at + 1) & mask
-		}
-		t.slots[at] = s
 	}
+	t.slots = slots
 }
 
 // reserve makes room for n more elements by doubling, which copies far less
@@ -155,8 +186,8 @@ func reserve[T any](s []T, n int) []T {
 	return append(make([]T, 0, 2*len(s)+n), s...)
 }
 
-func mix(low, high uint64) uint64 {
-	a, b := bits.Mul64(low^0x9e3779b97f4a7c15, high^0xd6e8feb86659fd93)
+func mix(low uint64, high uint32) uint64 {
+	a, b := bits.Mul64(low^0x9e3779b97f4a7c15, uint64(high)^0xd6e8feb86659fd93)
 	a, b = bits.Mul64(a^b, 0xa0761d6478bd642f)
 	return a ^ b
 }
@@ -167,7 +198,7 @@ func mix(low, high uint64) uint64 {
 //
 //go:nocheckptr
 //go:norace
-func pack(key string) (low, high uint64) {
+func pack(key string) (low uint64, high uint32) {
 	start := unsafe.Pointer(unsafe.StringData(key))
 	var padded [16]byte
 	source := &padded
@@ -178,6 +209,6 @@ func pack(key string) (low, high uint64) {
 	}
 	width := uint(8 * len(key))
 	low = binary.LittleEndian.Uint64(source[:]) & (1<<width - 1)
-	high = binary.LittleEndian.Uint64(source[8:]) & (^uint64(0) >> (128 - width))
-	return low, high | uint64(len(key)+1)<<56
+	high = binary.LittleEndian.Uint32(source[8:]) & (^uint32(0) >> (96 - width))
+	return low, high | uint32(len(key)+1)<<hashBits
 }

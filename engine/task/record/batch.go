@@ -20,6 +20,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"iter"
+	"slices"
 )
 
 // BatchSize is the size in bytes at which a batch is passed on.
@@ -106,28 +107,48 @@ type Writer struct {
 	Yield func(Batch)
 	// Eager passes each record on at once, so that a reader who stops early
 	// has caused no work past its last record.
-	Eager bool
-	data  []byte
-	room  int // the next buffer's size; it grows, as most partitions are tiny
+	Eager   bool
+	data    []byte
+	room    int // the next buffer's size; it grows, as most partitions are tiny
+	largest int // of the recent records; with less room, the next would likely move the buffer
 }
 
 // Add writes one record, given in pieces.
 func (w *Writer) Add(pieces ...[]byte) {
-	size := 0
-	for _, piece := range pieces {
-		size += len(piece)
-	}
-	if need := size + binary.MaxVarintLen64; cap(w.data)-len(w.data) < need {
-		w.Flush()
-		w.room = min(max(4*w.room, 1<<10), BatchSize)
-		w.data = make([]byte, 0, max(need, w.room))
-	}
-	data := AppendUint(w.data, uint64(size))
+	data := w.Begin()
 	for _, piece := range pieces {
 		data = append(data, piece...)
 	}
-	w.data = data
-	if w.Eager {
+	w.End(data)
+}
+
+// Begin starts a record. The caller appends it to the result, and passes that to End.
+func (w *Writer) Begin() []byte {
+	if cap(w.data)-len(w.data) <= w.largest {
+		w.renew()
+	}
+	return append(w.data, 0) // room for a short record's length
+}
+
+func (w *Writer) renew() {
+	w.Flush()
+	w.room = min(max(4*w.room, 1<<10), BatchSize)
+	w.data = make([]byte, 0, w.room+w.largest)
+	w.largest /= 2
+}
+
+// End finishes the record that Begin started.
+func (w *Writer) End(data []byte) {
+	start := len(w.data)
+	size := len(data) - start - 1
+	if size < 0x80 {
+		data[start] = byte(size)
+	} else {
+		var length [binary.MaxVarintLen64]byte
+		data = slices.Replace(data, start, start+1, AppendUint(length[:0], uint64(size))...)
+	}
+	w.data, w.largest = data, max(w.largest, len(data)-start)
+	if w.Eager || len(data) >= BatchSize {
 		w.Flush()
 	}
 }

@@ -19,6 +19,13 @@ func AppendHeader(dst, id, key []byte) []byte {
 	return AppendBytes(append(AppendUint(dst, uint64(len(id))<<1), id...), key)
 }
 
+// FinishHeader makes a header of a spare byte and a key that is its own ID. It
+// reports false if the key is too long for that.
+func FinishHeader(header []byte) bool {
+	header[0] = byte(len(header)-1)<<1 | 1
+	return len(header) <= 0x40
+}
+
 // EntryID gives an encoded entry's ID.
 func EntryID(entry []byte) []byte {
 	header, rest := Uint(entry)
