@@ -25,6 +25,7 @@ Usage:
   goshell [options] FILE [ARG...]        run a script; FILE - is standard input
   goshell [options] -e CODE [ARG...]     run CODE
   goshell translate FILE                 print a PySpark or Scala file as Go
+  goshell --help | --version
 
 Options:
 %s
@@ -65,6 +66,7 @@ func parseFlags(args []string) (*options, error) {
 	flags.StringVar(&opts.sparkLog, "spark-log", "", "append Spark's own log to `FILE`")
 	wantVersion := flags.Bool("version", false, "print the version")
 	wantHelp := flags.BoolP("help", "h", false, "print this help")
+	flags.Lookup("version").Hidden, flags.Lookup("help").Hidden = true, true // they have a line under Usage
 	if err := cmp.Or(checkDashes(args, flags), flags.Parse(args)); err != nil {
 		return nil, usageError{err}
 	}

@@ -30,7 +30,8 @@ type checker struct {
 
 	// Of the latest pass:
 	errors   []types.Error
-	computed map[ast.Expr]types.Type // the types of the calls rewritten since
+	computed map[ast.Expr]types.Type     // the types of the calls rewritten since
+	foreseen map[types.Object]types.Type // and of the variables that those define
 	// unresolved holds the selectors that name operations and could not be
 	// rewritten, with the reason, or nil if that lies in an argument.
 	unresolved map[token.Pos]*problem
@@ -170,6 +171,9 @@ func (c *checker) fileAt(pos token.Pos) *snippet.File {
 // typeOf gives e's type, or nil if it has none yet.
 func (c *checker) typeOf(e ast.Expr) types.Type {
 	t := c.computed[ast.Unparen(e)]
+	if id, ok := e.(*ast.Ident); ok {
+		t = c.foreseen[c.unit.Info.Uses[id]]
+	}
 	if t == nil {
 		t = c.unit.Info.Types[e].Type
 	}

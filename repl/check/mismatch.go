@@ -204,7 +204,7 @@ func (m *match) unsatisfied(b bound, err error) *problem {
 	p := m.problem(m.site.selector.Sel, "%s: %v", m.opName(), err)
 	if m.isContext(m.site.receiver) && b.constraint == "number" { // no RDD to Map, but another form may do
 		p.message, _, _ = strings.Cut(p.message, ";")
-		p.hint = usageHint + m.usage()
+		p.hint = usageHint + m.opName() + m.form.usage(nil) + " for a number,"
 	} else if b.constraint == "number" && m.isPair(b.t) {
 		p.hint = "Values() gives the second halves of the pairs"
 	}

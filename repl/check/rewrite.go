@@ -16,6 +16,7 @@ import (
 // whole chain. It reports whether it changed anything.
 func (c *checker) rewriteOperations() (changed bool) {
 	c.computed, c.unresolved = map[ast.Expr]types.Type{}, map[token.Pos]*problem{}
+	c.foreseen = map[types.Object]types.Type{}
 	if len(c.errors) == 0 {
 		return false
 	}
@@ -31,6 +32,8 @@ func (c *checker) rewriteOperations() (changed bool) {
 			switch node := cursor.Node().(type) {
 			case *ast.CallExpr:
 				changed = c.rewriteCall(node) || changed
+			case *ast.AssignStmt:
+				c.foreseeVariables(node)
 			case *ast.CompositeLit:
 				changed = c.addKeys(node) || changed
 			case *ast.SelectorExpr:
@@ -42,6 +45,14 @@ func (c *checker) rewriteOperations() (changed bool) {
 		})
 	}
 	return changed
+}
+
+// foreseeVariables notes the type that x := r.Map(f) will give x in the next
+// pass, so that a function of many such steps does not need a pass for each.
+func (c *checker) foreseeVariables(assign *ast.AssignStmt) {
+	if id, ok := assign.Lhs[0].(*ast.Ident); ok && len(assign.Lhs) == 1 && c.unit.Info.Defs[id] != nil {
+		c.foreseen[c.unit.Info.Defs[id]] = c.computed[assign.Rhs[0]]
+	}
 }
 
 // callee takes apart the x.Name or x.Name[T] that call calls, if it is either.

@@ -114,13 +114,18 @@ var goCommand = regexp.MustCompile(`^:(explain|trace|partitions|lose|time|type|t
 
 // commandAt gives the command that text starts with.
 func commandAt(text string) string {
-	command, rest, more := strings.Cut(text, "\n")
-	for more && commandUnfinished(command) {
-		var line string
-		line, rest, more = strings.Cut(rest, "\n")
-		command += "\n" + line
+	command, _, _ := strings.Cut(text, "\n")
+	if !commandUnfinished(command) {
+		return command
 	}
-	return command
+	name := len(goCommand.FindString(command))
+	depth := 0
+	for _, l := range lex(text[name:]) {
+		if depth += nesting(l.token); l.endsLine() && depth <= 0 {
+			return text[:name+l.start]
+		}
+	}
+	return text
 }
 
 func commandUnfinished(command string) bool {
