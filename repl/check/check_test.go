@@ -146,6 +146,7 @@ func TestTypes(t *testing.T) {
 		{"func (Point) A() int { return 1 }\np := Point{}\nfunc (p Point) A() B { return p.C() }\ntype B bool\nfunc (p *Point) C() B { return p.A() }\np.A()", "B"},
 		{"type Box[T any] struct{ v T }\nfunc (b Box[T]) A() T { return b.v }\nBox[int]{}.A()\nfunc (b Box[T]) B() T { return b.A() }\nBox[bool]{}.B()", "bool"},
 		{"type Node[T any] struct{ v T }\ntype List[T any] struct{ head Node[T] }\nfunc (l List[T]) Head() Node[T] { return l.head }\nfunc empty() List[int] { return List[int]{} }\n_ = 0\nfunc (n Node[T]) V() T { return n.v }\nempty().Head().V()", "int"},
+		{"func f() float64 { return nums }\nvar nums = T{}.nums\ntype T struct{ nums float64 }\nf()", "float64"},
 		{"k := 1\nvar old = k\nvar k = \"\"\nold", "int"},
 		{"import str \"strings\"\nstr.Fields(\"\")", "[]string"},
 		{"import \"math/rand/v2\"\nrand.IntN(1)", "int"},

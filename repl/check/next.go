@@ -2,6 +2,8 @@ package check
 
 import (
 	"errors"
+	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 	"strings"
@@ -69,9 +71,20 @@ func (s *Session) unitLength(items []snippet.Item) int {
 
 // readsEarlierSelf recognises var x = x + 1, which as a declaration is a cycle.
 func (s *Session) readsEarlierSelf(it snippet.Item) bool {
-	return it.Kind == snippet.Variables && slices.ContainsFunc(it.Names, func(name string) bool {
-		return s.names[name] != nil && it.Mentions(name) > 1
-	})
+	known := func(name string) bool { return s.names[name] != nil }
+	if it.Kind != snippet.Variables || !slices.ContainsFunc(it.Names, known) {
+		return false
+	}
+	for _, spec := range it.Parse(token.NewFileSet()).AST.Decls[0].(*ast.GenDecl).Specs {
+		spec := spec.(*ast.ValueSpec)
+		read := mentions(spec.Values...)
+		for _, name := range spec.Names {
+			if _, isRead := read[name.Name]; isRead && known(name.Name) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // usesEarlier reports whether run mentions a name that its own snippet has

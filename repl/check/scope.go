@@ -15,7 +15,7 @@ import (
 )
 
 // mentions gives the names in trees, each true if it stands before a dot.
-func mentions(trees ...*ast.File) map[string]bool {
+func mentions[Tree ast.Node](trees ...Tree) map[string]bool {
 	names := map[string]bool{}
 	var visit func(ast.Node) bool
 	visit = func(node ast.Node) bool {

@@ -28,9 +28,7 @@ func (e *evaluation) report(u *check.Unit, continued bool) error {
 	defined, results := u.Defined, u.Results
 	switch {
 	case continued && len(results) == 1 && e.chain.rebind:
-		e.checker.Bind(results[0])
-		defined, results = []types.Object{results[0]}, nil
-		e.entry.add(u.Items[0].AsStatement(e.chain.name+" := "+e.chain.name), nil)
+		defined, results = []types.Object{e.rebind(u)}, nil
 	default:
 		for _, it := range u.Items {
 			e.entry.add(it, results)
@@ -57,6 +55,20 @@ func (e *evaluation) report(u *check.Unit, continued bool) error {
 			e.ui.Result(result.Name(), e.machine.Var(result))
 		}
 	})
+}
+
+// rebind gives the chain's variable the value of the continued chain. Only a
+// value of another type needs a new variable.
+func (e *evaluation) rebind(u *check.Unit) *types.Var {
+	name, result := e.chain.name, u.Results[0]
+	if old, ok := e.checker.Lookup(name).(*types.Var); ok && types.Identical(old.Type(), result.Type()) {
+		e.machine.Var(old).Data.Set(e.machine.Var(result).Data)
+		e.entry.add(u.Items[0].AsStatement(name+" = "+name), nil)
+		return old
+	}
+	e.checker.Bind(result)
+	e.entry.add(u.Items[0].AsStatement(name+" := "+name), nil)
+	return result
 }
 
 func (e *evaluation) echo(obj types.Object) {

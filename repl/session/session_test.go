@@ -96,6 +96,8 @@ func TestPrompt(t *testing.T) {
 			"x int = 1\nerror: panic: runtime error: index out of range [1] with length 0\nres0 int = 1\n"},
 		{"a leading dot rebinds", []string{"d := time.Second * 90", ".Minuts()", ".Minutes()", "d"},
 			"d time.Duration = 1m30s\nerror: time.Duration has no field or method Minuts\nd float64 = 1.5\nres0 float64 = 1.5\n"},
+		{"a leading dot continues an assignment", []string{"d := time.Hour", "p := &d", "d = -time.Minute", ".Abs()", "*p == time.Minute"},
+			"d time.Duration = 1h0m0s\np *time.Duration = 1h0m0s\nd time.Duration = 1m0s\nres0 bool = true\n"},
 		{"a leading dot goes on from a result", []string{"time.Minute", ".Seconds()"}, "res0 time.Duration = 1m0s\nres1 float64 = 60\n"},
 		{"a leading dot does not reach past a failure", []string{"d := time.Second", "e := nothing", ".Seconds()"},
 			"d time.Duration = 1s\nerror: undefined: nothing\nerror: this line starts with a dot, but there is no chain above it to continue\n"},
