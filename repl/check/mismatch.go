@@ -25,8 +25,12 @@ func (m *match) wrongReceiver() *problem {
 	want := m.form.receiver()
 	switch {
 	case m.holdsPairs(want) && m.IsRDD(want) && !m.holdsPairs(m.site.receiver):
-		return m.problem(at, "%s needs an RDD of pairs, and this is %s; Map to (key, value) first", m.opName(), got).
-			withHint("a function with two results makes pairs: Map(func(x %s) (%[1]s, int) { return x, 1 })", ui.TypeName(parts(m.site.receiver)[0]))
+		element := parts(m.site.receiver)[0]
+		example := "Map(func(x %s) (%[1]s, int) { return x, 1 })"
+		if !is[*types.Basic](element.Underlying()) {
+			example = "Map(func(x %s) (K, V) { return key, value })"
+		}
+		return m.notPairs(at, got).withHint("a function with two results makes pairs: "+example, ui.TypeName(element))
 	case m.holdsPairs(want) && !m.holdsPairs(m.site.receiver):
 		return m.problem(at, "%s needs pairs, and this is %s", m.opName(), got)
 	}
@@ -37,6 +41,10 @@ func (m *match) wrongReceiver() *problem {
 		}
 	}
 	return m.problem(at, "%s needs %s, and this is %s", m.opName(), strings.Join(receivers, " or "), got)
+}
+
+func (m *match) notPairs(at ast.Node, got string) *problem {
+	return m.problem(at, "%s needs an RDD of pairs, and this is %s; Map to (key, value) first", m.opName(), got)
 }
 
 // holdsPairs reports whether t is an RDD, slice or iterator of pairs.
@@ -123,7 +131,7 @@ func (m *match) wrongPartner(arg argument, want types.Type) *problem {
 		key := func(rdd types.Type) string { return ui.TypeName(parts(parts(rdd)[0])[0]) }
 		return m.problem(arg.expr, "%s needs keys of one type, and got %s on the left and %s on the right", m.opName(), key(want), key(arg.t))
 	}
-	return m.problem(arg.expr, "%s needs an RDD of pairs, and this is %s; Map to (key, value) first", m.opName(), got)
+	return m.notPairs(arg.expr, got)
 }
 
 // wrongOption is about an argument that suits none of the optional parameters left.
@@ -154,6 +162,9 @@ func (m *match) wrongFunc(arg argument, want *types.Signature) *problem {
 		return p.withHint("its type parameters cannot be worked out from %s; write them, or wrap it in a function literal", ui.TypeName(want.Params()))
 	}
 	inputs := parts(want.Params())
+	if len(inputs) == 1 && m.wantsOrder() && got.Params().Len() == 2 && fitInputs(m.known, slices.Repeat(inputs, 2), got) {
+		return p.withHint("it takes no comparison, but a function that gives an element's sort key")
+	}
 	if !slices.ContainsFunc(m.spreads(inputs), func(way []types.Type) bool {
 		return m.known.try(func(b bindings) bool { return fitInputs(b, way, got) })
 	}) {
@@ -162,6 +173,12 @@ func (m *match) wrongFunc(arg argument, want *types.Signature) *problem {
 		p.hint = m.resultsHint(want, got)
 	}
 	return p
+}
+
+func (m *match) wantsOrder() bool {
+	return slices.ContainsFunc(slices.Collect(m.form.sig.TypeParams().TypeParams()), func(param *types.TypeParam) bool {
+		return constraintOf(param) == "ordered"
+	})
 }
 
 func (m *match) inputsHint(inputs []types.Type) string {
