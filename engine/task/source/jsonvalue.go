@@ -125,12 +125,12 @@ func (p *jsonParser) mismatch(t *Type, field *Field) {
 	}
 	p.skip()
 	found, hint := p.text[start:p.at], ""
-	switch {
-	case c == '{':
+	switch c {
+	case '{':
 		found = "an object"
-	case c == '[':
+	case '[':
 		found = "an array"
-	case c == '"':
+	case '"':
 		if _, err := appendScalar(nil, t, field, found[1:len(found)-1]); err == nil && t.Shape <= Float && field.Name != "" {
 			hint = "; tag the field `json:\",string\"` to read it from a string"
 		}
