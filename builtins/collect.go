@@ -1,7 +1,6 @@
 package builtins
 
 import (
-	"context"
 	"reflect"
 	"slices"
 
@@ -225,10 +224,7 @@ func (c *Call) iterator() {
 	r, sliceType := c.Args["r"], reflect.SliceOf(c.typeOf(c.element()).Reflect)
 	c.giveValue(reflect.MakeFunc(c.Results[0].Reflect, func(args []reflect.Value) []reflect.Value {
 		// The loop may be in a later snippet than the call.
-		later := &Call{Context: c.Context, ctx: c.ctx, name: c.name, Invocation: Invocation{Pos: c.Pos, Args: map[string]interp.Value{"r": r}}}
-		if c.ctx.Err() != nil {
-			later.ctx = context.WithoutCancel(c.ctx)
-		}
+		later := &Call{Context: c.Context, ctx: c.Running(), name: c.name, Invocation: Invocation{Pos: c.Pos, Args: map[string]interp.Value{"r": r}}}
 		if err := later.attempt(func() { later.iterate(sliceType, args[0]) }); err != nil {
 			interp.Abort(err)
 		}

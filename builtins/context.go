@@ -44,6 +44,8 @@ type Config struct {
 	Lifter  Lifter
 	Display Display
 	Version string
+	// Running gives the context of the snippet that is running now.
+	Running func() context.Context
 }
 
 // Context is the state behind sc. It is safe for concurrent use; jobs take turns.

@@ -58,7 +58,11 @@ func (w stderr) Write(p []byte) (int, error) {
 }
 
 func (l *linker) Global(g *ssa.Global) (reflect.Value, error) {
-	v := g.Object().(*types.Var)
+	return l.address(g.Object().(*types.Var))
+}
+
+// address gives a pointer to a package-level variable.
+func (l *linker) address(v *types.Var) (reflect.Value, error) {
 	if !l.program.importer.Owns(v.Pkg()) {
 		t, err := l.shims.Types.Of(v.Type())
 		if err != nil {

@@ -150,12 +150,15 @@ func (m *Machine) Func(fn *types.Func) (reflect.Value, error) {
 	return m.compiler.Value(source)
 }
 
-// Var gives a package-level variable of a unit. Its Data is addressable.
+// Var gives a package-level variable of a unit, or one that a unit uses. Its Data is addressable.
 func (m *Machine) Var(v *types.Var) Value {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	t := m.types.Must(v.Type())
-	return Value{Type: t, Data: m.linker.variable(v, t).Elem()}
+	address, err := m.linker.address(v)
+	if err != nil {
+		panic(err) // Add would have refused the unit that uses it
+	}
+	return Value{Type: m.types.Must(v.Type()), Data: address.Elem()}
 }
 
 // TypeOf gives the descriptor of t.

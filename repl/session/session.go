@@ -64,7 +64,7 @@ func New(config Config) (*Session, error) {
 	})
 	config.Builtins.Machine, config.Builtins.Display = s.machine, s.ui
 	s.lifter = lift.New(checker, s.machine)
-	config.Builtins.Lifter = s.lifter
+	config.Builtins.Lifter, config.Builtins.Running = s.lifter, s.context
 	s.builtins = builtins.NewContext(config.Builtins)
 	s.builtins.Bind(prelude.Pkg)
 	return s, s.load(prelude)
@@ -111,11 +111,15 @@ func (s *Session) invoke(call *check.OpCall, sig *types.Signature, args []interp
 		}
 		in.Results = append(in.Results, t)
 	}
-	ctx := context.Background() // a goroutine has outlived its snippet
+	return s.builtins.Invoke(s.context(), call.Op, in)
+}
+
+// context gives the running snippet's.
+func (s *Session) context() context.Context {
 	if e := s.running.Load(); e != nil {
-		ctx = e.ctx
+		return e.ctx
 	}
-	return s.builtins.Invoke(ctx, call.Op, in)
+	return context.Background() // a goroutine has outlived its snippet
 }
 
 // goroutinePanicked ends the running snippet, as Go would end the program.
