@@ -48,6 +48,8 @@ func TestPromptTyping(t *testing.T) {
 	s.enter(".FlatMap(strings.Fields)")
 	s.enter("words.Count()", "res0 int = 3")
 	s.enter("x := )", "error: ", "in[4]:1")
+	s.enter("help Map", "error: ", "as in :help Map")
+	s.enter("ls -l", "error: ", "as in :!ls -l")
 
 	s.send("func twice(n int) int {\r")
 	s.waitForEnd("     ...")

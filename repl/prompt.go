@@ -191,47 +191,6 @@ func (p *prompt) runAll(ctx context.Context, text string) error {
 	return nil
 }
 
-// run evaluates an input, or leaves its translation as the next draft.
-func (p *prompt) run(ctx context.Context, text string) error {
-	name := fmt.Sprintf("in[%d]", p.inputs+1)
-	if word, _, ok := cutCommand(text); ok && !strings.Contains(text, "\n") {
-		if c := findCommand(word); c == nil || c.takes != goCode {
-			return withoutPlace(p.eval(ctx, name, text), name)
-		}
-	} else if !ok {
-		p.last = text
-	}
-	offered, err := p.translate(name, text)
-	if offered {
-		return nil
-	}
-	if p.inputs++; err != nil {
-		return err
-	}
-	return p.eval(ctx, name, text)
-}
-
-// withoutPlace keeps an error from repeating the one-line command right above it.
-func withoutPlace(err error, name string) error {
-	var failed *diag.Error
-	if errors.As(err, &failed) && failed.Pos.Source == name {
-		failed.Pos = diag.Pos{}
-	}
-	return err
-}
-
-func (p *prompt) translate(name, text string) (offered bool, err error) {
-	if p.config.Translator == nil {
-		return false, nil
-	}
-	code, err := p.config.Translator.Translate(p.session, name, text)
-	if code = strings.TrimSpace(code); err != nil || code == "" {
-		return false, err
-	}
-	p.draft = editor.Draft{Text: code, Note: "This is the same in Go. Enter runs it; Ctrl-C drops it."}
-	return true, nil
-}
-
 // Unfinished reports whether text needs another line.
 func (p *prompt) Unfinished(text string) bool {
 	status := snippet.StatusOf(text)

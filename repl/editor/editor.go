@@ -173,7 +173,7 @@ func (ed *edit) press(k key) error {
 	ed.recall.browsing = false
 	switch k.code {
 	case keyText:
-		ed.typeText(k.text)
+		ed.insert(k.text)
 	case keyPaste, keyLine:
 		ed.paste(k)
 	case keyEnter:
@@ -209,12 +209,16 @@ func (ed *edit) press(k key) error {
 	return nil
 }
 
-// typeText inserts typed text. A bracket that closes a block takes back one tab.
-func (ed *edit) typeText(text string) {
-	if text == "}" || text == ")" {
-		tabs := ed.Language.Indent(ed.buffer.before())
-		if tabs > 0 && ed.buffer.lineBefore() == strings.Repeat("\t", tabs) {
-			ed.buffer.apply(keyBackspace)
+// insert inserts text. On a line that holds only the tabs that Enter gave it, a
+// closing bracket takes one back, and text with its own indentation takes them all.
+func (ed *edit) insert(text string) {
+	line, before := ed.buffer.lineBefore(), ed.buffer.before()
+	if text != "" && line != "" && strings.Trim(line, "\t") == "" && len(line) == ed.Language.Indent(before) {
+		switch text[0] {
+		case '}', ')':
+			ed.buffer.replace(len(before)-1, "")
+		case ' ', '\t':
+			ed.buffer.replace(len(before)-len(line), "")
 		}
 	}
 	ed.buffer.insert(text)
@@ -223,7 +227,7 @@ func (ed *edit) typeText(text string) {
 // paste inserts text exactly. A last line break is Enter, without its indenting.
 func (ed *edit) paste(k key) {
 	text, entered := strings.CutSuffix(k.text, "\n")
-	ed.buffer.insert(text)
+	ed.insert(text)
 	if !entered {
 		return
 	}

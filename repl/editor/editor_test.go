@@ -98,6 +98,7 @@ func TestKeysGiveText(t *testing.T) {
 		"kill and yank":                {[]string{"ab", left, ctrlK, ctrlA, "\x19", "\r"}, "ba"},
 		"transposing one character":    {[]string{"a", "\x14", "b", "\r"}, "ab"},
 		"typed block is indented":      {[]string{"{", "\r", "a", "\r", "}", "\r"}, "{\n\ta\n}"},
+		"own indentation":              {[]string{"{", "\r", "\ta", "\r", "})\r"}, "{\n\ta\n})"},
 		"Alt-Enter":                    {[]string{"a", "\x1b\r", "b", "\r"}, "a\nb"},
 		"joining lines":                {[]string{"a\rb", ctrlA, backspace, "\r"}, "ab"},
 		"editing an earlier line":      {[]string{"a\rb", up, "!", down, "?", "\r"}, "a!\nb?"},
