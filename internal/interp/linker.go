@@ -83,9 +83,12 @@ func (l *linker) variable(v *types.Var, t *Type) reflect.Value {
 	return l.variables[v]
 }
 
+// stackReaders would describe the interpreter's calls, and not the program's.
+var stackReaders = []string{"runtime.Caller", "runtime.Callers", "runtime.FuncForPC"}
+
 func stdSymbol(obj types.Object) (reflect.Value, error) {
 	symbol, ok := stdlib.Symbol(obj.Pkg().Path(), obj.Name())
-	if !ok {
+	if !ok || slices.Contains(stackReaders, obj.Pkg().Path()+"."+obj.Name()) {
 		return symbol, &value.Unsupported{Construct: obj.Pkg().Name() + "." + obj.Name()}
 	}
 	return symbol, nil
@@ -148,6 +151,11 @@ func compiledCode(obj *types.Func, t reflect.Type, isStd bool) (reflect.Value, e
 	return method.Func, nil
 }
 
+// canWake reports whether the host could use a value of type t to wake interpreted code.
+func canWake(t *Type) bool {
+	return t.Reflect.Kind() == reflect.Func || t.Reflect.Kind() == reflect.Chan
+}
+
 func (l *linker) callIntrinsic(call intrinsic, sig *types.Signature, t reflect.Type) reflect.Value {
 	var params []*Type
 	if sig.Recv() != nil {
@@ -155,6 +163,9 @@ func (l *linker) callIntrinsic(call intrinsic, sig *types.Signature, t reflect.T
 	}
 	for param := range sig.Params().Variables() {
 		params = append(params, l.shims.Types.Must(param.Type()))
+		if params[len(params)-1].Reaches(canWake) {
+			l.shims.Guard.ExpectOutsiders()
+		}
 	}
 	return reflect.MakeFunc(t, func(in []reflect.Value) []reflect.Value {
 		args := make([]Value, len(in))

@@ -43,7 +43,7 @@ func (im *Importer) GenericSource(fn *types.Func) (file *ast.File, name string, 
 	source := "package generic\n"
 	for _, spec := range header.Imports {
 		imported := path.Base(strings.TrimSuffix(strings.Trim(spec.Path.Value, `"`), "/v2"))
-		if regexp.MustCompile(`[^"]\b`+imported+`\.`).MatchString(function) {
+		if regexp.MustCompile(`[^"]\b` + imported + `\.`).MatchString(function) {
 			source += "import " + spec.Path.Value + "\n"
 		}
 	}

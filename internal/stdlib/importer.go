@@ -37,6 +37,9 @@ func NewImporter(fset *token.FileSet) *Importer {
 
 // Import gives the package with this import path.
 func (im *Importer) Import(path string) (*types.Package, error) {
+	if path == "unsafe" {
+		return types.Unsafe, nil
+	}
 	im.mu.Lock()
 	defer im.mu.Unlock()
 	if im.imported[path] {

@@ -34,6 +34,9 @@ func PathOf(name string) (path string, ok bool) {
 			return t.path, true
 		}
 	}
+	if name == "unsafe" { // for Sizeof and its kin, which the type checker works out
+		return name, true
+	}
 	return "", false
 }
 

@@ -74,6 +74,7 @@ import (
 	"net"
 	net_http "net/http"
 	net_http_cookiejar "net/http/cookiejar"
+	net_http_httptest "net/http/httptest"
 	net_http_httputil "net/http/httputil"
 	net_mail "net/mail"
 	net_netip "net/netip"
@@ -1499,6 +1500,16 @@ var tables = []table{
 		{"New", net_http_cookiejar.New},
 		{"Options", (*net_http_cookiejar.Options)(nil)},
 		{"PublicSuffixList", (*net_http_cookiejar.PublicSuffixList)(nil)},
+	}},
+	{"net/http/httptest", "httptest", []symbol{
+		{"NewRecorder", net_http_httptest.NewRecorder},
+		{"NewRequest", net_http_httptest.NewRequest},
+		{"NewRequestWithContext", net_http_httptest.NewRequestWithContext},
+		{"NewServer", net_http_httptest.NewServer},
+		{"NewTLSServer", net_http_httptest.NewTLSServer},
+		{"NewUnstartedServer", net_http_httptest.NewUnstartedServer},
+		{"ResponseRecorder", (*net_http_httptest.ResponseRecorder)(nil)},
+		{"Server", (*net_http_httptest.Server)(nil)},
 	}},
 	{"net/http/httputil", "httputil", []symbol{
 		{"BufferPool", (*net_http_httputil.BufferPool)(nil)},

@@ -18,6 +18,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unsafe"
 )
 
 type Animal interface {
@@ -105,6 +106,18 @@ type Op func(int) int
 
 func (op Op) Twice(x int) int { return op(op(x)) }
 
+// shouter has Builder's WriteString and a private grow, besides its own methods.
+type shouter struct{ strings.Builder }
+
+func (s *shouter) Write(p []byte) (int, error) { return s.WriteString(strings.ToUpper(string(p))) }
+func (s *shouter) grow() string                { return "own" }
+
+type toggle bool
+
+func (t *toggle) String() string   { return "" }
+func (t *toggle) Set(string) error { *t = true; return nil }
+func (t *toggle) IsBoolFlag() bool { return true }
+
 type Instant time.Time
 type key struct{}
 
@@ -181,6 +194,14 @@ func main() {
 	flags := flag.NewFlagSet("", flag.ContinueOnError)
 	flags.Var(&tags, "t", "")
 	fmt.Println(flags.Parse([]string{"-t", "a", "-t=b"}), &tags, flags.Lookup("t").Value.(*words) == &tags)
+
+	var on toggle
+	flags.Var(&on, "on", "")
+	fmt.Println(flags.Parse([]string{"-on", "rest"}), on, flags.Args())
+	loud := &shouter{}
+	io.WriteString(loud, "direct ")
+	io.Copy(loud, rot13{strings.NewReader("pbcvrq")})
+	fmt.Println(loud, any(loud).(interface{ grow() string }).grow(), unsafe.Sizeof(on))
 
 	items := list.New()
 	items.PushBack(dog)

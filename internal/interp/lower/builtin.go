@@ -71,7 +71,7 @@ func (b *body) builtinCode(name string) run.Body {
 	case "real", "imag", "complex":
 		code = func(in []reflect.Value) any { return complexBuiltin(name, in) }
 	default:
-		b.refuse("the builtin %s", name)
+		b.refuse("unsafe.%s", name)
 	}
 	return b.located(func(in []reflect.Value) []reflect.Value {
 		if result := code(in); result != nil {

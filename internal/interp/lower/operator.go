@@ -138,6 +138,9 @@ func exactConversion(from reflect.Value, to reflect.Kind) any {
 
 func (b *body) convert(instr *ssa.Convert) {
 	x, to := b.register(instr.X), b.storage(instr.Type())
+	if to.Kind() == reflect.UnsafePointer || b.code.TypeOf(x).Kind() == reflect.UnsafePointer {
+		b.refuse("converting with unsafe.Pointer")
+	}
 	if exact := exactConversion(reflect.Zero(b.code.TypeOf(x)), to.Kind()); exact != nil {
 		x = b.native(exact, b.converted(x, reflect.TypeOf(exact).In(0)))[0]
 	}

@@ -20,7 +20,7 @@ func (g *Guard) Select(cases []reflect.SelectCase, wait bool) (chosen int, recei
 	if done := g.Done(); done != nil {
 		cases = append(cases, reflect.SelectCase{Dir: reflect.SelectRecv, Chan: reflect.ValueOf(done)})
 	}
-	chosen, received, ok = reflect.Select(cases)
+	g.Wait(func() { chosen, received, ok = reflect.Select(cases) })
 	if chosen == n || g.Stopped() {
 		runtime.Goexit()
 	}

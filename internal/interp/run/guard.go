@@ -23,6 +23,7 @@ type Guard struct {
 	newest     atomic.Pointer[task]
 	anyStopped atomic.Bool
 
+	waits waits
 	calls atomic.Int64 // interpreted calls in progress, on all goroutines
 }
 
@@ -58,8 +59,12 @@ func (g *Guard) Run(ctx context.Context, f func()) error {
 	var err error = &Panic{Message: "runtime.Goexit was called outside a goroutine"}
 	labels := make(chan unsafe.Pointer, 1)
 	done := make(chan struct{})
+	g.waits.goroutines.Add(1)
+	watch := time.AfterFunc(deadlockTick, func() { g.watchForDeadlock(t, done) })
+	defer watch.Stop()
 	go func() {
 		defer close(done)
+		defer g.waits.goroutines.Add(-1)
 		pprof.SetGoroutineLabels(pprof.WithLabels(context.Background(), pprof.Labels("goshell", "interpreted")))
 		g.tasks.Store(label(), t)
 		labels <- label()
@@ -174,7 +179,9 @@ func (g *Guard) Shield(f func()) func() {
 			}
 		}
 	}
+	g.waits.goroutines.Add(1)
 	return func() {
+		defer g.waits.goroutines.Add(-1)
 		switch err := protect(f).(type) {
 		case nil:
 		case *Panic:

@@ -44,7 +44,9 @@ func Throw(pos token.Pos, value any) {
 // Abort unwinds interpreted code, which runs its deferred calls but cannot recover.
 func Abort(err error) { panic(&aborted{err}) }
 
-func (a *aborted) String() string { return a.err.Error() }
+// Format panics again. Package fmt recovers the panics of the methods that it
+// calls, but gives up on one whose value it cannot print.
+func (a *aborted) Format(fmt.State, rune) { panic(a) }
 
 // AbortError gives the error of a recovered Abort, or else nil.
 func AbortError(failure any) error {
@@ -67,6 +69,9 @@ func PanicValue(failure any) any {
 func (g *Guard) Locate(failure any, pos token.Pos) any {
 	switch f := failure.(type) {
 	case *aborted:
+		if p, ok := f.err.(*Panic); ok && !p.Pos.IsValid() {
+			p.Pos = pos
+		}
 		return failure
 	case *thrown:
 		if !f.pos.IsValid() {
@@ -95,6 +100,9 @@ func ErrorOf(failure any) error {
 // Message gives what Go prints for a recovered panic. Where Go prints only an
 // address, it gives the value.
 func Message(failure any) string {
+	if err := AbortError(failure); err != nil {
+		return err.Error()
+	}
 	value := PanicValue(failure)
 	if v, ok := value.(interface{ PanicText() string }); ok {
 		return v.PanicText()

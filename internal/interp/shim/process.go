@@ -3,10 +3,25 @@ package shim
 import (
 	"context"
 	"flag"
+	"go/types"
 	"os"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 )
+
+// wakesFromOutside reports whether fn may later, from a goroutine of its own,
+// call back or use a channel.
+func wakesFromOutside(fn *types.Func) bool {
+	switch root, _, _ := strings.Cut(fn.Pkg().Path(), "/"); {
+	case root == "time":
+		return fn.Signature().Recv() == nil && slices.Contains([]string{"After", "AfterFunc", "Tick", "NewTimer", "NewTicker"}, fn.Name())
+	case root == "context", root == "net", root == "reflect":
+		return true
+	}
+	return slices.Contains([]string{"os/signal", "os/exec", "crypto/tls"}, fn.Pkg().Path()) || fn.Name() == "SetFinalizer"
+}
 
 // process replaces the functions that exit, wait or start goroutines.
 func (s *Set) process(name string) any {
@@ -27,6 +42,10 @@ func (s *Set) process(name string) any {
 		return func(ctx context.Context, f func()) func() bool { return context.AfterFunc(ctx, s.Guard.Shield(f)) }
 	case "(*sync.WaitGroup).Go":
 		return func(wg *sync.WaitGroup, f func()) { wg.Go(s.Guard.Shield(f)) }
+	case "(*sync.WaitGroup).Wait":
+		return func(wg *sync.WaitGroup) { s.Guard.Wait(wg.Wait) }
+	case "(*sync.Cond).Wait":
+		return func(c *sync.Cond) { s.Guard.Wait(c.Wait) }
 	case "(*sync.Mutex).Lock":
 		return func(m *sync.Mutex) { s.lock(m) }
 	case "(*sync.RWMutex).Lock":
@@ -67,7 +86,7 @@ func (s *Set) sleep(d time.Duration) {
 
 // lock gives the lock back if the wait for it outlasted the task.
 func (s *Set) lock(l sync.Locker) {
-	l.Lock()
+	s.Guard.Wait(l.Lock)
 	if s.Guard.Stopped() {
 		defer l.Unlock()
 		s.Guard.Poll()

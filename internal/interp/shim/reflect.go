@@ -26,7 +26,7 @@ func (s *Set) reflecting(fn *types.Func, original reflect.Value) Shim {
 	case path == "sort", path == "encoding/binary", name == "reflect.Swapper", path == "runtime":
 		return Shim{Func: MapArguments(original, Unbox)}
 	case path == "fmt":
-		return Shim{Func: MapArguments(original, implementing[fmt.Scanner]("Scan", Unbox))}
+		return Shim{Func: MapArguments(original, implementing[fmt.Scanner](Unbox))}
 	case path == "log/slog":
 		return Shim{Func: MapArguments(original, forLogging)}
 	case path == "encoding/xml":
@@ -58,10 +58,10 @@ func refusingViews(name string, fn reflect.Value) reflect.Value {
 }
 
 // implementing gives a boxed value that has the method as an I, and passes others to otherwise.
-func implementing[I any](method string, otherwise func(any) any) func(any) any {
+func implementing[I any](otherwise func(any) any) func(any) any {
 	return func(x any) any {
 		v, ok := value.Boxed(x)
-		if ok && v.Type.Method(method) != nil && v.Type.Lacks(v.Type.Table().FromReflect(reflect.TypeFor[I]())) == "" {
+		if ok && v.Type.Implements(reflect.TypeFor[I]()) {
 			return v.As(reflect.TypeFor[I]()).Interface()
 		}
 		return otherwise(x)
@@ -69,7 +69,7 @@ func implementing[I any](method string, otherwise func(any) any) func(any) any {
 }
 
 func forLogging(x any) any {
-	return implementing[slog.LogValuer]("LogValue", func(x any) any {
+	return implementing[slog.LogValuer](func(x any) any {
 		v, ok := value.Boxed(x)
 		if !ok {
 			return x

@@ -31,6 +31,9 @@ type Shim struct {
 
 // Adapt gives the shim of fn, whose code is original. Most need no change.
 func (s *Set) Adapt(fn *types.Func, original reflect.Value) Shim {
+	if wakesFromOutside(fn) {
+		s.Guard.ExpectOutsiders()
+	}
 	name := fn.FullName()
 	for _, replace := range []func(string) any{s.printing, s.logging, s.process, s.errors, s.json} {
 		if f := replace(name); f != nil {

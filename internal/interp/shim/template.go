@@ -56,6 +56,9 @@ func templateSource(template any) string {
 }
 
 func checkTemplateData(t *value.Type, source string) error {
+	if !t.Native() && regexp.MustCompile(`%([+#]v|T)`).MatchString(source) {
+		return refuseIf(true, "a template that prints names with printf,", t, ",")
+	}
 	method := ownMethod(t, func(name string) bool {
 		return name == "String" || name == "Error" || name == "Format" ||
 			regexp.MustCompile(`\.`+name+`\b`).MatchString(source)

@@ -78,6 +78,13 @@ func (b errorBox) As(target any) (as bool) {
 	return as
 }
 
+func (b errorBox) Timeout() (timeout bool) {
+	if b.typ.Has("Timeout", "() bool") {
+		b.Invoke("Timeout", 0, &timeout)
+	}
+	return timeout
+}
+
 func (b joinedBox) Unwrap() (errs []error) {
 	b.Invoke("Unwrap", 0, &errs)
 	return errs
@@ -137,7 +144,7 @@ func (v Value) As(iface reflect.Type) reflect.Value {
 	}
 	x := v.Interface()
 	if !v.Type.native && needsProxy(iface) {
-		if x = stdlib.Proxy(iface, box{v.Type, v.Data.Interface()}); x == nil {
+		if x = (box{v.Type, v.Data.Interface()}).proxy(iface); x == nil {
 			run.Abort(unsupported("using %s as %s", v.Type, iface))
 		}
 	}

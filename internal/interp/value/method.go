@@ -45,6 +45,9 @@ func (t *Type) methodSet() *methodSet {
 	}
 	set := &methodSet{epoch: epoch, byName: map[string]*Method{}}
 	for selection := range types.NewMethodSet(t.Go).Methods() {
+		if obj := selection.Obj(); !obj.Exported() && obj.Pkg().Path() != "main" {
+			continue // promoted from a standard type, and perhaps named like one of the program's
+		}
 		sig := selection.Type().(*types.Signature)
 		set.byName[selection.Obj().Name()] = &Method{
 			Signature: sig,

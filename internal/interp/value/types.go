@@ -38,9 +38,6 @@ func (t *Type) Native() bool { return t.native }
 // Opaque reports whether Reflect is a host type that was given to Table.Opaque.
 func (t *Type) Opaque() bool { return t.opaque }
 
-// Table gives the table that t belongs to.
-func (t *Type) Table() *Table { return t.table }
-
 // Elem gives the element type of a pointer, slice, array, map or channel.
 func (t *Type) Elem() *Type { return t.parts()[0] }
 

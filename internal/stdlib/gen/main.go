@@ -31,7 +31,7 @@ var offered = strings.Fields(`
 	hash hash/adler32 hash/crc32 hash/crc64 hash/fnv hash/maphash html
 	image image/color image/color/palette image/draw image/gif image/jpeg image/png index/suffixarray
 	io io/fs io/ioutil iter log log/slog maps math math/big math/bits math/cmplx
-	mime mime/multipart mime/quotedprintable net net/http net/http/cookiejar net/http/httputil net/mail
+	mime mime/multipart mime/quotedprintable net net/http net/http/cookiejar net/http/httptest net/http/httputil net/mail
 	net/netip net/textproto net/url os os/exec os/signal os/user path path/filepath reflect regexp regexp/syntax
 	runtime runtime/debug slices sort strconv strings sync sync/atomic
 	text/scanner text/tabwriter text/template html/template time unicode unicode/utf16 unicode/utf8`)
