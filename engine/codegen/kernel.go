@@ -22,6 +22,10 @@ type Kernel struct {
 	Accumulators []Accumulator
 	Methods      []Method
 
+	// Lacks, if not nil, reports whether it would have called a method that a type did not have yet.
+	Lacks func(receiver *types.Named, method string) bool
+	Sees  Sees
+
 	// Pure says that running it twice cannot be noticed, accumulators aside.
 	Pure bool
 	// Recycles says that Value uses Spare, and that only its caller can hold a slice that it returns.

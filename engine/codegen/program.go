@@ -11,7 +11,7 @@ import (
 const TaskPath = Import("goshell/engine/task")
 
 // Main gives the source of a worker that can run the segments.
-func Main(segments []*Segment) string {
+func Main(segments []*Segment) (string, error) {
 	main := Write("func main() {\n", TaskPath, ".ServeCompiled(map[string]func(*", TaskPath, ".Segment){\n")
 	for i, s := range segments {
 		main.Line(fmt.Sprintf("%q: %s,", s.Key, entry(i)))
@@ -25,8 +25,9 @@ const Entry = "_s0_run"
 
 func entry(segment int) string { return fmt.Sprintf("_s%d_run", segment) }
 
-// assemble renders segments, the types that they name and the methods that they forward.
-func assemble(segments []*Segment, t tier, main Code) string {
+// assemble renders segments, the types that they name and the methods that they
+// forward. It also says if sharing a program would change what one of them does.
+func assemble(segments []*Segment, t tier, main Code) (string, error) {
 	shared := Write(forwarders(segments), main)
 	codes := []Code{shared}
 	for _, s := range segments {
@@ -50,7 +51,7 @@ func assemble(segments []*Segment, t tier, main Code) string {
 	for i, spelling := range p.aliases {
 		fmt.Fprintf(&out, "type _t%d = %s\n", i, spelling)
 	}
-	return out.String() + body.String()
+	return out.String() + body.String(), p.clash(segments)
 }
 
 // program chooses the names that Code leaves open.
@@ -159,7 +160,7 @@ func forwarders(segments []*Segment) Code {
 			code.Line("const ", rename(self), " = ", number)
 			for _, m := range kernel.Methods {
 				at := slices.IndexFunc(methods, func(v []version) bool {
-					return v[0].Name == m.Name && receiver(v[0].Func).Obj() == receiver(m.Func).Obj()
+					return v[0].Name == m.Name && v[0].Receiver().Obj() == m.Receiver().Obj()
 				})
 				if at < 0 {
 					at, methods = len(methods), append(methods, nil)
@@ -177,8 +178,9 @@ func forwarders(segments []*Segment) Code {
 // self is the constant that a kernel with Methods is known by.
 const self = Private("self_")
 
-func receiver(method *types.Func) *types.Named {
-	t := types.Unalias(method.Signature().Recv().Type())
+// Receiver gives the type that the method is declared for.
+func (m Method) Receiver() *types.Named {
+	t := types.Unalias(m.Func.Signature().Recv().Type())
 	if pointer, ok := t.(*types.Pointer); ok {
 		t = types.Unalias(pointer.Elem())
 	}

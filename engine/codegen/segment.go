@@ -27,6 +27,7 @@ type Segment struct {
 	Source  string // a program that holds only this segment, as Entry
 	Kernels []*Kernel
 	Sites   []Site // indexed by a task.Blame's Site
+	Err     error  // why it must not run
 
 	prelude Prelude
 	code    Code
@@ -59,8 +60,9 @@ func Fuse(steps []*Step) *Segment {
 	}
 	s.code = Write(w.decls, "func ", Private("run"), "(", Runtime, " *", TaskPath, ".Segment) {\n",
 		w.variables, w.setup, s.blame(), w.body, "}\n")
-	s.Source = assemble([]*Segment{s}, interpreted, nil)
-	s.Key = fmt.Sprintf("%x", sha256.Sum256([]byte(s.Source+assemble([]*Segment{s}, compiled, nil))))[:24]
+	s.Source, s.Err = assemble([]*Segment{s}, interpreted, nil)
+	forCompiler, _ := assemble([]*Segment{s}, compiled, nil) // it fails alike
+	s.Key = fmt.Sprintf("%x", sha256.Sum256([]byte(s.Source+forCompiler)))[:24]
 	return s
 }
 

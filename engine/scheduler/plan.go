@@ -136,6 +136,9 @@ func (p *planner) compute(n *lineage.Node, partition int, repeat bool) task.Plan
 
 func (p *planner) check(s *segment) {
 	p.impure = p.impure || !s.Pure()
+	if s.Err != nil {
+		p.err = s.Err
+	}
 	for _, k := range s.Kernels {
 		for _, need := range k.Needs {
 			if err := need(); err != nil {

@@ -2,6 +2,7 @@ package scheduler
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"os"
 	"slices"
@@ -159,7 +160,8 @@ func (w *wave) launch(ctx context.Context) {
 			next++
 			continue
 		}
-		w.queue = slices.Delete(w.queue, next, next+1)
+		copy(w.queue[1:], w.queue[:next])
+		w.queue = w.queue[1:]
 		a := &attempt{position: position, stores: p.stores, pure: !p.impure}
 		a.Task = event.Task{Job: w.ID, Stage: w.st.ID, Partition: partition, Attempt: w.attempts[position], Core: core, Tier: w.tier.name()}
 		w.start(ctx, a, t)
@@ -191,8 +193,12 @@ func (w *wave) start(ctx context.Context, a *attempt, t task.Task) {
 	w.st.printed.restart(a.position)
 	w.emitTask(a)
 	binary := w.tier.binary
+	t.Owner = rand.Text()[:8]
 	go func() {
 		result, err := w.scheduler.Pool.Run(ctx, binary, t, func(m task.Message) { w.news <- news{from: a, message: &m} })
+		if err != nil {
+			block.Place{Dir: t.Dir, Owner: t.Owner}.Clear()
+		}
 		w.news <- news{from: a, result: result, err: err}
 	}()
 }

@@ -21,6 +21,7 @@ type Task struct {
 	Plan Plan
 	Limits
 	Dir     string   // for blocks and spills
+	Owner   string   // of those files, so that they can be found if the worker dies
 	Goshell string   // the goshell binary, which decodes compressed files
 	WorkDir string   // the shell's, if the task should follow it
 	Environ []string // likewise
@@ -189,13 +190,13 @@ func (r *run) describe(cause any) string {
 
 // create makes a block that outlives the task, in dir if that is not empty.
 func (r *run) create(dir string) *block.Writer {
-	w := block.Create(cmp.Or(dir, r.Dir))
+	w := block.Create(block.Place{Dir: cmp.Or(dir, r.Dir), Owner: r.Owner})
 	r.files = append(r.files, w)
 	return w
 }
 
 func (r *run) space() keyed.Space {
-	return keyed.Space{Memory: min(r.Memory/3, keyed.MaxMemory), Dir: r.Dir, Spilled: func(n int64) { r.result.Metrics.SpilledBytes += n }}
+	return keyed.Space{Memory: min(r.Memory/3, keyed.MaxMemory), Place: block.Place{Dir: r.Dir, Owner: r.Owner}, Spilled: func(n int64) { r.result.Metrics.SpilledBytes += n }}
 }
 
 // reading counts the records that enter the task, and reports progress.

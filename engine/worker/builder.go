@@ -2,6 +2,7 @@ package worker
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -112,11 +113,11 @@ func (b *Builder) Start(segments []*codegen.Segment) *Build {
 	b.mutex.Unlock()
 
 	tools, err := b.setup()
-	if build.Err = err; err != nil {
+	source, clash := codegen.Main(segments)
+	if build.Err = cmp.Or(err, clash); build.Err != nil {
 		close(done)
 		return build
 	}
-	source := codegen.Main(segments)
 	if build.Path = tools.binary(source); touch(build.Path) {
 		close(done)
 		return build

@@ -138,6 +138,7 @@ func (l *Lifter) lift(pos diag.Pos, static bool, start func(*lifting)) (kernel *
 		next()
 	}
 	k.guardAccumulators()
+	k.Lacks = k.lacks()
 	return k.Kernel, nil
 }
 

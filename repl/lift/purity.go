@@ -4,6 +4,8 @@ import (
 	"go/types"
 	"slices"
 	"strings"
+
+	"goshell/engine/codegen"
 )
 
 // purePackages do nothing outside the process, apart from what isPure excepts.
@@ -18,7 +20,7 @@ func (k *lifting) use(object types.Object) {
 	case "sync", "time":
 		k.concurrent = k.concurrent || path == "sync" || object.Name() == "AfterFunc"
 	case "reflect", "text/template", "html/template":
-		k.reflective = true
+		k.reflective, k.Sees = true, codegen.SeesTypeNames
 	}
 	k.Pure = k.Pure && isPure(object)
 }

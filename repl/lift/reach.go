@@ -1,6 +1,7 @@
 package lift
 
 import (
+	"go/constant"
 	"go/types"
 	"slices"
 	"strings"
@@ -80,5 +81,27 @@ func (k *lifting) addDynamicMethods() {
 				k.Kernel.Methods = append(k.Kernel.Methods, codegen.Method{Func: m, Name: m.Name(), Private: k.declared(m)})
 			}
 		}
+	}
+}
+
+// lacks gives the finished kernel's Lacks, which keeps little else alive.
+func (k *lifting) lacks() func(*types.Named, string) bool {
+	receivers, dynamic, methods := k.receivers, k.dynamic, k.Kernel.Methods
+	return func(receiver *types.Named, name string) bool {
+		return dynamic[name] && slices.Contains(receivers, receiver.Origin()) &&
+			!slices.ContainsFunc(methods, func(m codegen.Method) bool { return m.Name == name && m.Receiver().Origin() == receiver.Origin() })
+	}
+}
+
+// noteVerbs notes a constant that may be a format which shows names.
+func (k *lifting) noteVerbs(value constant.Value) {
+	if value == nil || value.Kind() != constant.String {
+		return
+	}
+	switch format := constant.StringVal(value); {
+	case strings.Contains(format, "%T"), strings.Contains(format, "%#v"):
+		k.Sees = codegen.SeesTypeNames
+	case strings.Contains(format, "%+v"):
+		k.Sees = max(k.Sees, codegen.SeesFieldNames)
 	}
 }

@@ -79,6 +79,7 @@ func (c *copier) visit(node ast.Node) bool {
 	info := c.unit.Info
 	if expr, ok := node.(ast.Expr); ok {
 		c.reach(info.TypeOf(expr))
+		c.noteVerbs(info.Types[expr].Value)
 	}
 	switch node := node.(type) {
 	case *ast.Ident:

@@ -11,6 +11,8 @@ import (
 	"hash/crc32"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"goshell/engine/task/record"
 )
@@ -35,9 +37,24 @@ type Writer struct {
 	start, end int64
 }
 
-// Create makes a file in dir.
-func Create(dir string) *Writer {
-	file, err := os.CreateTemp(dir, "block-")
+// Place is a folder, and what sets one task's files apart in it.
+type Place struct{ Dir, Owner string }
+
+func (p Place) prefix() string { return "block-" + p.Owner + "-" }
+
+// Clear removes the owner's files.
+func (p Place) Clear() {
+	entries, _ := os.ReadDir(p.Dir) // what stays goes with the session's folder
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), p.prefix()) {
+			_ = os.Remove(filepath.Join(p.Dir, entry.Name()))
+		}
+	}
+}
+
+// Create makes a file.
+func Create(place Place) *Writer {
+	file, err := os.CreateTemp(place.Dir, place.prefix())
 	checkWrite(err)
 	return &Writer{file: file, buffer: bufio.NewWriterSize(file, 16<<10)}
 }

@@ -17,7 +17,7 @@ func read(extent Extent) (batches []string, err error) {
 }
 
 func write(dir string, batches ...string) Extent {
-	w := Create(dir)
+	w := Create(Place{Dir: dir})
 	for _, data := range batches {
 		w.Write(record.Batch{Data: []byte(data), Lines: true})
 	}

@@ -26,7 +26,7 @@ type Shell interface {
 
 // Encoding gives the codecs with which the shell encodes variables.
 func Encoding(shell Shell) *codec.Set {
-	set := new(codec.Set)
+	set := &codec.Set{Sharing: true}
 	set.Custom = func(t reflect.Type) *codec.Codec {
 		if !shell.IsFunc(t) {
 			return library(set, t, shell.Pairs)

@@ -31,13 +31,18 @@ type Set struct {
 	// Identity makes equal keys encode equally: zeros, NaNs and instants each get
 	// one form. Such a Set's encodings are for comparing, not for decoding.
 	Identity bool
+	// Sharing keeps equal pointers equal, and so allows cycles. Values must then
+	// be decoded by one Set, in the order in which one Set encoded them.
+	Sharing bool
 	// Custom, if not nil, may supply the codec for a type.
 	Custom func(reflect.Type) *Codec
 
-	made  map[reflect.Type]*Codec
-	zones map[zone]*time.Location
-	arena []uint64
-	depth int
+	made    map[reflect.Type]*Codec
+	zones   map[zone]*time.Location
+	arena   []uint64
+	depth   int
+	numbers map[target]int   // of the shared pointers encoded
+	targets []unsafe.Pointer // of those decoded
 }
 
 // Of gives the codec for t.

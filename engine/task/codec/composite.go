@@ -172,24 +172,53 @@ func ExactKey(t reflect.Type) bool {
 	return !contains(t, func(t reflect.Type) bool { return t.Kind() > reflect.Uintptr && t.Kind() != reflect.String })
 }
 
+// What an encoded pointer starts with. The last two are only written with Sharing.
+const (
+	nilPointer = iota
+	ownPointer
+	firstShared
+	sharedAgain // plus its number
+)
+
+type target struct {
+	address unsafe.Pointer
+	typ     reflect.Type
+}
+
 func (s *Set) pointerCodec(t reflect.Type) Codec {
 	element := s.Of(t.Elem())
 	return Codec{
 		Append: func(dst []byte, p unsafe.Pointer) []byte {
-			target := *(*unsafe.Pointer)(p)
-			if target == nil {
-				return append(dst, 0)
+			address := *(*unsafe.Pointer)(p)
+			switch {
+			case address == nil:
+				return append(dst, nilPointer)
+			case !s.Sharing:
+				return element.Append(append(dst, ownPointer), address)
+			case s.numbers == nil:
+				s.numbers = map[target]int{}
 			}
-			return element.Append(append(dst, 1), target)
+			if number, ok := s.numbers[target{address, t}]; ok {
+				return record.AppendUint(dst, uint64(sharedAgain+number))
+			}
+			s.numbers[target{address, t}] = len(s.numbers)
+			return element.Append(append(dst, firstShared), address)
 		},
 		Decode: func(data []byte, p unsafe.Pointer) []byte {
-			if data[0] == 0 {
-				*(*unsafe.Pointer)(p) = nil
-				return data[1:]
+			pointer := (*unsafe.Pointer)(p)
+			mark, data := record.Uint(data)
+			switch {
+			case mark == nilPointer:
+				*pointer = nil
+				return data
+			case mark >= sharedAgain:
+				*pointer = s.targets[mark-sharedAgain]
+				return data
 			}
-			target := reflect.New(t.Elem()).UnsafePointer()
-			*(*unsafe.Pointer)(p) = target
-			return element.Decode(data[1:], target)
+			if *pointer = reflect.New(t.Elem()).UnsafePointer(); mark == firstShared {
+				s.targets = append(s.targets, *pointer)
+			}
+			return element.Decode(data, *pointer)
 		},
 	}
 }
@@ -213,7 +242,9 @@ func (s *Set) mapCodec(t reflect.Type) Codec {
 				buffer = values.Append(keys.Append(buffer, key.UnsafePointer()), value.UnsafePointer())
 				entries = append(entries, buffer[start:])
 			}
-			slices.SortFunc(entries, bytes.Compare)
+			if len(s.numbers) == 0 { // shared pointers are numbered in the order of writing
+				slices.SortFunc(entries, bytes.Compare)
+			}
 			dst = record.AppendUint(dst, uint64(len(entries))+1)
 			for _, entry := range entries {
 				dst = append(dst, entry...)

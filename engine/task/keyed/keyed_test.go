@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"goshell/engine/task/block"
 	"goshell/engine/task/record"
 )
 
@@ -43,14 +44,14 @@ func eachSpace(t *testing.T, check func(entries []record.Entry, space Space) (go
 	for seed := range uint64(40) {
 		entries := randomEntries(rand.New(rand.NewPCG(seed, 1)))
 		for _, memory := range []int64{1 << 30, 64 << 10, 1} {
-			space := Space{Memory: memory, Dir: t.TempDir(), Spilled: func(int64) { spills++ }}
+			space := Space{Memory: memory, Place: block.Place{Dir: t.TempDir()}, Spilled: func(int64) { spills++ }}
 			got, want := check(slices.Clone(entries), space)
 			if !slices.EqualFunc(got, want, func(a, b record.Entry) bool {
 				return bytes.Equal(a.ID, b.ID) && bytes.Equal(a.Key, b.Key) && bytes.Equal(a.Value, b.Value)
 			}) {
 				t.Fatalf("seed %d, memory %d: %d entries differ from the model's %d", seed, memory, len(got), len(want))
 			}
-			if left, _ := os.ReadDir(space.Dir); len(left) > 0 {
+			if left, _ := os.ReadDir(space.Place.Dir); len(left) > 0 {
 				t.Fatalf("seed %d, memory %d: %d spilled files are left", seed, memory, len(left))
 			}
 		}

@@ -12,10 +12,10 @@ import (
 // MaxMemory is the most that a Space may offer, since offsets have 32 bits.
 const MaxMemory = 2 << 30
 
-// Space is what a structure may use: Memory bytes, and then files in Dir.
+// Space is what a structure may use: Memory bytes, and then files in Place.
 type Space struct {
 	Memory  int64
-	Dir     string
+	Place   block.Place
 	Spilled func(bytes int64)
 }
 
@@ -108,7 +108,7 @@ func (s *Sorter) Close() {
 
 // spill writes sorted entries as a run.
 func (s *Sorter) spill(entries func(visit func([]byte))) {
-	run := block.Create(s.space.Dir)
+	run := block.Create(s.space.Place)
 	s.runs = append(s.runs, run)
 	out := record.Writer{Yield: run.Write}
 	entries(func(entry []byte) { out.Add(entry) })
