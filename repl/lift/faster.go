@@ -3,6 +3,9 @@ package lift
 import (
 	"go/ast"
 	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ast/inspector"
 
 	"goshell/engine/codegen"
 )
@@ -16,17 +19,19 @@ const (
 
 // substitution is how the call of a standard function is made faster.
 type substitution struct {
-	quick  bool // package quick has it
-	cached bool // a pattern.Cache has it, or the Regexp that one gives
-	room   bool // it takes a first argument, the room for its result
+	quick  string // its name in package quick
+	cached bool   // a pattern.Cache has it, or the Regexp that one gives
+	room   bool   // it takes a first argument, the room for its result
 }
 
 func substitutionFor(fn *types.Func) substitution {
 	switch fn.FullName() {
 	case "strings.ToLower", "strings.ToUpper", "strconv.ParseFloat":
-		return substitution{quick: true}
+		return substitution{quick: fn.Name()}
+	case "time.Parse":
+		return substitution{quick: "ParseTime"}
 	case "strings.Fields", "strings.FieldsFunc", "strings.Split":
-		return substitution{quick: true, room: true}
+		return substitution{quick: fn.Name(), room: true}
 	case "regexp.Compile", "regexp.MustCompile", "regexp.MatchString",
 		"(*regexp.Regexp).MatchString", "(*regexp.Regexp).FindString",
 		"(*regexp.Regexp).FindAllStringSubmatch", "(*regexp.Regexp).ReplaceAllString":
@@ -45,8 +50,8 @@ func (k *lifting) substitute(object types.Object) codegen.Code {
 	}
 	switch s := substitutionFor(fn); {
 	case s.room:
-	case s.quick:
-		return codegen.Write(quickPath, ".", fn.Name())
+	case s.quick != "":
+		return codegen.Write(quickPath, ".", s.quick)
 	case s.cached:
 		return codegen.Write(k.patternCache(), ".", fn.Name())
 	}
@@ -90,18 +95,57 @@ func (c *copier) callee(expr ast.Expr) (*ast.SelectorExpr, substitution) {
 // speedUp rewrites a call that needs more than another name: a method's, or one that takes room.
 func (c *copier) speedUp(call *ast.CallExpr) {
 	selector, s := c.callee(call)
-	room := c.rooms[call]
-	switch {
-	case s.cached && c.unit.Info.Uses[selector.Sel].(*types.Func).Signature().Recv() != nil:
+	if s.cached && c.unit.Info.Uses[selector.Sel].(*types.Func).Signature().Recv() != nil {
 		c.insertFast(selector.X.Pos(), c.patternCache(), ".Of(")
 		c.insertFast(selector.X.End(), ")")
-		if s.room && room == nil {
-			room = codegen.Write(quickPath, ".NoRoom()")
-		}
-	case s.quick && room != nil:
-		c.renamed[selector] = codegen.Write(quickPath, ".", selector.Sel.Name)
 	}
-	if room != nil {
+	if !s.room {
+		return
+	}
+	if s.quick != "" {
+		c.renamed[selector] = codegen.Write(quickPath, ".", s.quick)
+	}
+	if room := c.rooms[call]; room != nil {
 		c.insertFast(call.Lparen+1, room, ", ")
+	} else {
+		c.insertFast(call.Lparen+1, quickPath, ".NoRoom(), ")
 	}
+}
+
+// shareReplacers makes each strings.NewReplacer of constants once, rather than
+// for every record. A Replacer that is only asked to Replace cannot show it.
+func (c *copier) shareReplacers(function inspector.Cursor) {
+	keeps := func(use inspector.Cursor) bool {
+		method, ok := use.Parent().Node().(*ast.SelectorExpr)
+		return !ok || method.Sel.Name != "Replace"
+	}
+	for at := range function.Preorder((*ast.CallExpr)(nil)) {
+		call := at.Node().(*ast.CallExpr)
+		selector, ok := call.Fun.(*ast.SelectorExpr)
+		if !ok || !c.isFunc(selector, "strings.NewReplacer") {
+			continue
+		}
+		uses := []inspector.Cursor{at}
+		if assign, ok := at.Parent().Node().(*ast.AssignStmt); ok && c.definedBy(assign) != nil {
+			uses = c.usesOf(function, c.definedBy(assign))
+		}
+		var pairs []codegen.Code
+		for _, arg := range call.Args {
+			if value := c.unit.Info.Types[arg].Value; value != nil {
+				pairs = append(pairs, codegen.Write(value.ExactString()))
+			}
+		}
+		if len(pairs) < len(call.Args) || len(pairs)%2 == 1 || slices.ContainsFunc(uses, keeps) {
+			continue
+		}
+		shared, get, strings := c.newName("replacer"), c.newName("newReplacer"), codegen.Import("strings")
+		c.Decls.Add(codegen.Faster(nil, codegen.Write("var ", shared, " = ", strings, ".NewReplacer(", codegen.List(pairs), ")\n",
+			"func ", get, "(...string) *", strings, ".Replacer { return ", shared, " }\n")))
+		c.renamed[selector] = codegen.Write(get)
+	}
+}
+
+func (c *copier) isFunc(selector *ast.SelectorExpr, name string) bool {
+	fn, ok := c.unit.Info.Uses[selector.Sel].(*types.Func)
+	return ok && fn.FullName() == name
 }

@@ -32,8 +32,7 @@ func (c *copier) staysLocal(function, slice inspector.Cursor) bool {
 		return c.staysLocal(function, slice.Parent())
 	case *ast.CallExpr:
 		if selector, ok := parent.Fun.(*ast.SelectorExpr); ok {
-			fn, ok := c.unit.Info.Uses[selector.Sel].(*types.Func)
-			return ok && fn.FullName() == "strings.Join"
+			return c.isFunc(selector, "strings.Join")
 		}
 		return c.isBuiltin(parent.Fun, "len")
 	case *ast.AssignStmt:

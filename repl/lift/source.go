@@ -61,7 +61,9 @@ func (c *copier) inside(object types.Object) bool {
 }
 
 func (c *copier) text() codegen.Code {
-	c.giveRoom(cursorAt(c.node))
+	function := cursorAt(c.node)
+	c.giveRoom(function)
+	c.shareReplacers(function)
 	ast.Inspect(c.node, c.visit)
 	c.useUnused()
 	slices.SortStableFunc(c.edits, func(a, b edit) int { return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(a.to, b.to)) })

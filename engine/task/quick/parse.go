@@ -5,31 +5,36 @@ import (
 	"strconv"
 )
 
-// ParseFloat is strconv.ParseFloat. A plain decimal of at most 15 digits is a
-// quotient of two exact floats, which division rounds correctly.
+// ParseFloat is strconv.ParseFloat.
 func ParseFloat(text string, bitSize int) (float64, error) {
-	const maxLength = 16 // with its point
-	digits, sign := text, uint64(0)
-	if len(text) > 0 && text[0] == '-' {
-		digits, sign = text[1:], 1<<63
+	if v, ok := Decimal(text); ok && bitSize != 32 {
+		return v, nil
 	}
-	if len(digits) > maxLength || bitSize == 32 {
-		return strconv.ParseFloat(text, bitSize)
+	return strconv.ParseFloat(text, bitSize)
+}
+
+// Decimal reads a number such as -12.5, of at most 15 digits. That is a
+// quotient of two exact floats, which division rounds correctly.
+func Decimal(text string) (v float64, ok bool) {
+	const maxDigits = 15
+	var sign uint64
+	if len(text) > 0 && text[0] == '-' {
+		text, sign = text[1:], 1<<63
 	}
 	var whole int64
 	i, places := 0, 0
-	for ; i < len(digits) && digits[i]-'0' <= 9; i++ {
-		whole = whole*10 + int64(digits[i]-'0')
+	for ; i < len(text) && text[i]-'0' <= 9; i++ {
+		whole = whole*10 + int64(text[i]-'0')
 	}
-	count := i
-	if i < len(digits) && digits[i] == '.' {
-		for i++; i < len(digits) && digits[i]-'0' <= 9; i++ {
-			whole = whole*10 + int64(digits[i]-'0')
+	before := i
+	if i < len(text) && text[i] == '.' {
+		for i++; i < len(text) && text[i]-'0' <= 9; i++ {
+			whole = whole*10 + int64(text[i]-'0')
 		}
-		places = i - count - 1
+		places = i - before - 1
 	}
-	if count += places; i < len(digits) || count == 0 || count == maxLength {
-		return strconv.ParseFloat(text, bitSize)
+	if i < len(text) || before == 0 || before+places > maxDigits {
+		return 0, false
 	}
-	return math.Float64frombits(math.Float64bits(float64(whole)/math.Pow10(places)) | sign), nil
+	return math.Float64frombits(math.Float64bits(float64(whole)/math.Pow10(places)) | sign), true
 }

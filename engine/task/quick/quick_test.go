@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 	"unicode"
 )
 
@@ -65,5 +66,30 @@ func TestParseFloatAgreesWithStrconv(t *testing.T) {
 		}
 		size := []int{64, 64, 32, 0}[r.IntN(4)]
 		same(t, "ParseFloat", text, fmt.Sprint(ParseFloat(text, size)), fmt.Sprint(strconv.ParseFloat(text, size)))
+	}
+}
+
+func TestParseTimeAgreesWithTime(t *testing.T) {
+	r := rand.New(rand.NewPCG(5, 6))
+	aligned := 0
+	for range 50_000 {
+		layout := randomText(r, 12, "2006", "01", "-", "02", " ", "15", ":", "04", "05", "Jan", "/", "T", "-0700", "0", "2", "uary", ".", "_", "07")
+		if r.IntN(2) == 0 {
+			layout = []string{time.DateTime, time.DateOnly, time.RFC3339, "02/Jan/2006:15:04:05 -0700", "20060102-0700"}[r.IntN(5)]
+		}
+		zone := time.FixedZone("", (r.IntN(5)-2)*r.IntN(50_000))
+		value := []byte(time.Unix(r.Int64N(1<<33)-1<<32, 0).In(zone).Format(layout))
+		if len(value) > 0 && r.IntN(2) == 0 {
+			value[r.IntN(len(value))] = "0123469 +-Zam"[r.IntN(13)]
+		}
+		got, gotErr := ParseTime(layout, string(value))
+		want, wantErr := time.Parse(layout, string(value))
+		same(t, "ParseTime with "+layout, string(value), []any{got, gotErr}, []any{want, wantErr})
+		if _, ok := parseAligned(layout, string(value)); ok {
+			aligned++
+		}
+	}
+	if aligned < 10_000 {
+		t.Errorf("only %d times took the quick way", aligned)
 	}
 }

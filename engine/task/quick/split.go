@@ -20,6 +20,24 @@ func NoRoom() []string { return nil }
 
 // Fields is strings.Fields.
 func Fields(room []string, text string) []string {
+	if room == nil {
+		if parts := fields(new(Room)[:], text); parts != nil {
+			return exactCopy(parts)
+		}
+	} else if parts := fields(room, text); parts != nil {
+		return parts
+	}
+	return strings.Fields(text)
+}
+
+func exactCopy(parts []string) []string {
+	exact := make([]string, len(parts))
+	copy(exact, parts)
+	return exact
+}
+
+// fields gives nil if the result does not fit, or if text has unusual spaces.
+func fields(room []string, text string) []string {
 	// Each 64 bytes become the bits of a number, so that no branch depends on one byte.
 	parts, n := room[:cap(room)], 0
 	start, inside, seen := 0, uint64(0), uint64(0)
@@ -34,7 +52,7 @@ func Fields(room []string, text string) []string {
 		before := filled<<1 | inside
 		starts, ends := filled&^before, before&^filled
 		if n+bits.OnesCount64(ends) > len(parts) {
-			return strings.Fields(text)
+			return nil
 		}
 		if inside == 1 && ends != 0 {
 			parts[n] = text[start : base+bits.TrailingZeros64(ends)]
@@ -47,8 +65,8 @@ func Fields(room []string, text string) []string {
 			start = base + bits.TrailingZeros64(starts)
 		}
 	}
-	if parts == nil || seen&highs != 0 && hasWideSpace(text) {
-		return strings.Fields(text)
+	if seen&highs != 0 && hasWideSpace(text) {
+		return nil
 	}
 	return parts[:n:n]
 }
@@ -67,9 +85,21 @@ func hasWideSpace(text string) bool {
 
 // Split is strings.Split.
 func Split(room []string, text, separator string) []string {
+	if room == nil {
+		if parts := split(new(Room)[:], text, separator); parts != nil {
+			return exactCopy(parts)
+		}
+	} else if parts := split(room, text, separator); parts != nil {
+		return parts
+	}
+	return strings.Split(text, separator)
+}
+
+// split gives nil if the result does not fit, or if the separator is not one byte.
+func split(room []string, text, separator string) []string {
 	parts, n, start := room[:cap(room)], 0, 0
 	if len(separator) != 1 || len(parts) == 0 {
-		return strings.Split(text, separator)
+		return nil
 	}
 	for base := 0; base < len(text); base += 64 {
 		length, found := min(len(text)-base, 64), uint64(0)
@@ -78,7 +108,7 @@ func Split(room []string, text, separator string) []string {
 		}
 		for found &= 1<<length - 1; found != 0; found &= found - 1 {
 			if n+1 >= len(parts) {
-				return strings.Split(text, separator)
+				return nil
 			}
 			end := base + bits.TrailingZeros64(found)
 			parts[n], n, start = text[start:end], n+1, end+1

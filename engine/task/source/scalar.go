@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"goshell/engine/task/quick"
 	"goshell/engine/task/record"
 )
 
@@ -26,7 +27,7 @@ func appendScalar(dst []byte, t *Type, field *Field, text string) ([]byte, error
 		}
 	case Float:
 		if t.Bits == 64 && field.Decimal != "," {
-			if v, ok := plainFloat(text); ok {
+			if v, ok := quick.Decimal(text); ok {
 				return record.AppendFloat64(dst, v), nil
 			}
 		}
@@ -70,29 +71,6 @@ func plainInt(text string) (v int64, ok bool) {
 		v = 10*v + int64(digit)
 	}
 	if len(digits) < len(text) {
-		v = -v
-	}
-	return v, true
-}
-
-// plainFloat reads a decimal of up to 15 digits. Those and their power of ten
-// are exact as floats, so one division rounds as strconv does.
-func plainFloat(text string) (v float64, ok bool) {
-	digits := strings.TrimPrefix(text, "-")
-	if len(digits) == 0 || len(digits) > 15 {
-		return 0, false
-	}
-	var whole, scale int64 // scale is 0 before the point
-	for i := range len(digits) {
-		if digit := digits[i] - '0'; digit <= 9 {
-			whole, scale = 10*whole+int64(digit), 10*scale
-		} else if digits[i] == '.' && scale == 0 && i > 0 {
-			scale = 1
-		} else {
-			return 0, false
-		}
-	}
-	if v = float64(whole) / float64(max(scale, 1)); len(digits) < len(text) {
 		v = -v
 	}
 	return v, true
