@@ -183,6 +183,19 @@ func TestPromptRestoresTheTerminal(t *testing.T) {
 	s.wantExit(128 + int(syscall.SIGTERM))
 }
 
+func TestPromptOffersATranslation(t *testing.T) {
+	t.Parallel()
+	s := startTerminal(t, t.TempDir())
+	s.enter("r = sc.parallelize([1, 2]).map(lambda n: n * 21)", "goshell> r := sc.Parallelize(", "Enter runs it")
+	s.enter("")
+	s.send("for n in r.collect():\r")
+	s.waitForEnd("     ...")
+	s.send("    print(n)\r")
+	s.waitForEnd("print(n)\n     ...")
+	s.enter("", "range r.Collect() {")
+	s.enter("", "21\n42\n")
+}
+
 func TestPromptDemo(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()

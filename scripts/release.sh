@@ -35,12 +35,8 @@ licences() {
 		echo "Go $(go env GOROOT)"
 		go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./cmd/goshell | sort -u
 	} | while read -r module dir; do
-		for file in "$dir"/LICEN[CS]E* "$dir"/COPYING* "$dir"/NOTICE*; do
-			if [ -f "$file" ]; then
-				printf '\n==== %s ====\n\n' "$module"
-				cat "$file"
-			fi
-		done
+		printf '\n==== %s ====\n\n' "$module"
+		find "$dir/" -maxdepth 1 -type f \( -iname 'licen[cs]e*' -o -iname 'copying*' -o -iname 'notice*' \) -exec cat {} +
 	done
 }
 
