@@ -105,13 +105,7 @@ func (c *Call) read(format source.Format) {
 		c.fail("failed: %v", err)
 	}
 	r := c.newRDD(request.Element, func(ctx context.Context, _ []*node) *node {
-		listing := must(c.Engine.Catalog.List(ctx, request))
-		n := lineage.Source(len(listing.Splits), 0, func(i int) task.Operator { return task.Files{Split: listing.Splits[i]} })
-		for _, split := range listing.Splits {
-			n.Size += split.Size()
-		}
-		n.Listing = listing
-		return n
+		return lineage.Read(must(c.Engine.Catalog.List(ctx, request)))
 	})
 	r.lineage.Name = request.Path
 	c.give(r)

@@ -41,7 +41,7 @@ func (e *Engine) connect(config Config) (err error) {
 	if err != nil {
 		return err
 	}
-	e.Cluster, e.files = e.spark, e.spark.Files
+	e.Cluster, e.Files = e.spark, e.spark.Files
 	e.Builder = worker.NewBuilder(taskSource, e.Space, e.spark.Platform)
 	e.Limits = taskLimits(cmp.Or(config.Memory, clusterTaskMemory))
 	e.Results = max(e.Results, defaultMemory()/8)
@@ -66,7 +66,7 @@ func (e *Engine) SparkURL() string {
 
 // DirIn gives a folder for the session's files, inside one that the user has named.
 func (e *Engine) DirIn(typed string) (string, error) {
-	parent, err := input.Resolve(e.files, typed)
+	parent, err := input.Resolve(e.Files, typed)
 	if err != nil {
 		return "", err
 	}

@@ -57,8 +57,8 @@ type Engine struct {
 	*scheduler.Scheduler
 	Catalog *input.Catalog
 	Master  string
+	Files   source.FS
 
-	files source.FS
 	cores int
 	spark *spark.Cluster // nil with a local master
 }
@@ -104,14 +104,14 @@ func New(config Config) (*Engine, error) {
 		Builder: worker.NewBuilder(taskSource, space, worker.ThisPlatform()),
 		Stdout:  config.Stdout, Stderr: config.Stderr, Listener: config.Listener,
 	})
-	e := &Engine{Scheduler: s, Master: config.Master, files: source.Local(), cores: cores}
+	e := &Engine{Scheduler: s, Master: config.Master, Files: source.Local(), cores: cores}
 	if spark.IsMaster(config.Master) {
 		if err := e.connect(config); err != nil {
 			e.Close()
 			return nil, err
 		}
 	}
-	e.Catalog = input.NewCatalog(e.files, space.Dir)
+	e.Catalog = input.NewCatalog(e.Files, space.Dir)
 	return e, nil
 }
 

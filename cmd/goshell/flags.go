@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"goshell/engine"
+	"goshell/streaming"
 )
 
 // version is set for a release, with -ldflags "-X main.version=...".
@@ -25,6 +26,7 @@ Usage:
   goshell [options] FILE [ARG...]        run a script; FILE - is standard input
   goshell [options] -e CODE [ARG...]     run CODE
   goshell translate FILE                 print a PySpark or Scala file as Go
+  goshell streaming OPTION...            run a Hadoop Streaming job; -help lists its options
   goshell --help | --version
 
 Options:
@@ -42,6 +44,7 @@ type options struct {
 	args      []string // os.Args as snippets see it
 	engine    engine.Config
 	logLevel  string
+	streaming *streaming.Job // run this, and no script
 	sparkLog  string
 	ui        string
 }
@@ -69,6 +72,11 @@ func parseFlags(args []string) (*options, error) {
 	flags.Lookup("version").Hidden, flags.Lookup("help").Hidden = true, true // they have a line under Usage
 	if err := cmp.Or(checkDashes(args, flags), flags.Parse(args)); err != nil {
 		return nil, usageError{err}
+	}
+	if opts.code == nil && flags.Arg(0) == "streaming" {
+		if err := opts.parseStreaming(flags.Args()[1:], flags); err != nil {
+			return nil, usageError{err}
+		}
 	}
 	switch {
 	case *wantHelp:

@@ -71,6 +71,9 @@ func start(ctx context.Context, cancel context.CancelCauseFunc, opts *options, s
 		return err
 	}
 	defer jobs.Close()
+	if opts.streaming != nil {
+		return runStreaming(ctx, cancel, opts, jobs, screen)
+	}
 	script, err := opts.readScript()
 	if err != nil {
 		return err

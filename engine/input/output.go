@@ -99,6 +99,11 @@ func (o *Output) failure(err error) error {
 	return fmt.Errorf("cannot save to %s: %w", o.at.path, source.Cause(err))
 }
 
+// taken is an error about an output's name that matches fs.ErrExist.
+type taken struct{ error }
+
+func (taken) Is(target error) bool { return target == fs.ErrExist }
+
 // checkTarget reports whether there is a folder to replace, and fails if it may not be.
 func (o *Output) checkTarget() (exists bool, err error) {
 	info, err := o.files.Stat(o.at.path)
@@ -108,9 +113,9 @@ func (o *Output) checkTarget() (exists bool, err error) {
 	case err != nil:
 		return false, o.failure(err)
 	case info.Kind != source.Folder:
-		return true, fmt.Errorf("%s already exists and is a file; SaveAsTextFile makes a folder, so choose another name", o.at.path)
+		return true, taken{fmt.Errorf("%s already exists and is a file; SaveAsTextFile makes a folder, so choose another name", o.at.path)}
 	case !o.overwrite:
-		return true, fmt.Errorf("%s already exists; choose another name, or pass Overwrite() to replace saved output", o.at.path)
+		return true, taken{fmt.Errorf("%s already exists; choose another name, or pass Overwrite() to replace saved output", o.at.path)}
 	}
 	if here, err := os.Stat("."); err == nil {
 		if target, err := os.Stat(o.at.path); err == nil && os.SameFile(here, target) {
@@ -123,7 +128,7 @@ func (o *Output) checkTarget() (exists bool, err error) {
 	}
 	for _, entry := range entries {
 		if entry.Kind != source.Regular || !savedName.MatchString(entry.Name) {
-			return true, fmt.Errorf("%s already exists and holds %s, which is not saved output, so Overwrite() will not replace it", o.at.path, entry.Name)
+			return true, taken{fmt.Errorf("%s already exists and holds %s, which is not saved output, so Overwrite() will not replace it", o.at.path, entry.Name)}
 		}
 	}
 	return true, nil

@@ -50,6 +50,16 @@ func Source(partitions int, size int64, operator func(partition int) task.Operat
 	return &Node{Partitions: partitions, Size: size, Operator: operator}
 }
 
+// Read makes a node with a partition for each split of a listing.
+func Read(listing *input.Listing) *Node {
+	n := Source(len(listing.Splits), 0, func(i int) task.Operator { return task.Files{Split: listing.Splits[i]} })
+	for _, split := range listing.Splits {
+		n.Size += split.Size()
+	}
+	n.Listing = listing
+	return n
+}
+
 // Then adds a typed step.
 func (n *Node) Then(step *codegen.Step) *Node {
 	return &Node{Partitions: n.Partitions, Parents: []*Node{n}, Step: step}

@@ -71,7 +71,10 @@ func (r *remoteWave) awaitBuild(ctx context.Context) error {
 
 func (r *remoteWave) plan() (Submission, error) {
 	s, st := r.scheduler, r.st
-	submission := Submission{Title: fmt.Sprintf("%s at %s", st.Op, st.Pos), Binary: r.tier.binary, Limits: s.Limits}
+	submission := Submission{Title: st.Op, Binary: r.tier.binary, Limits: s.Limits}
+	if st.Pos.IsValid() {
+		submission.Title += fmt.Sprint(" at ", st.Pos)
+	}
 	r.partitions = slices.Sorted(maps.Keys(r.positions))
 	if st.shuffle != nil {
 		submission.Shuffle = s.shuffleName(st.shuffle)

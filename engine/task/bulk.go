@@ -26,6 +26,9 @@ func ReplaceBulk(operator Operator, replace func(list [][]byte) [][]byte) Operat
 	case Literal:
 		op.Batches = replace(op.Batches)
 		return op
+	case Program:
+		op.Contents = replace(op.Contents)
+		return op
 	case Scatter:
 		op.Partitioner.Bounds = replace(op.Partitioner.Bounds)
 		return op

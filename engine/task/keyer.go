@@ -53,9 +53,7 @@ func (k *keyer) appendHeader(dst []byte, key unsafe.Pointer) []byte {
 	case k.mode == Match:
 		k.key = k.plain.Append(k.key[:0], key)
 	case k.mode == Descending:
-		for i := range k.id {
-			k.id[i] = ^k.id[i]
-		}
+		codec.Reverse(k.id)
 	}
 	return record.AppendHeader(dst, k.id, k.key)
 }

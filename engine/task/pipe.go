@@ -1,24 +1,32 @@
 package task
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/exec"
 	"strings"
+	"syscall"
 	"time"
 
 	"goshell/engine/task/record"
+	"goshell/engine/task/source"
 )
 
 // Pipe runs a command with its input, which is strings, as lines on standard
 // input, and gives the lines of its standard output.
 type Pipe struct {
-	Words   []string
-	Environ []string // added to the task's
-	Dir     string   // if not the task's working directory
+	Words         []string
+	Environ       []string // added to the task's
+	Dir           string   // if not the task's working directory
+	Path          string   // of the program, if not what the first word names
+	AnyExitStatus bool     // counts as success
 }
 
 func (p Pipe) run(_ *run, inputs []record.Stream, yield func(record.Batch)) {
@@ -34,14 +42,14 @@ func (p Pipe) run(_ *run, inputs []record.Stream, yield func(record.Batch)) {
 		}
 		record.Check(fmt.Errorf("the command %q: %w", p.Words[0], err))
 	}
-	cmd := exec.CommandContext(ctx, p.Words[0], p.Words[1:]...)
+	cmd := exec.CommandContext(ctx, cmp.Or(p.Path, p.Words[0]), p.Words[1:]...)
 	cmd.Dir, cmd.Env = p.Dir, append(os.Environ(), p.Environ...)
 	cmd.Stderr, cmd.WaitDelay = io.MultiWriter(stderr, os.Stderr), time.Second
 	stdin, err := cmd.StdinPipe()
 	check(err)
 	stdout, err := cmd.StdoutPipe()
 	check(err)
-	check(cmd.Start())
+	check(explainStart(cmd.Start(), cmd.Path))
 	defer func() {
 		if cmd.ProcessState == nil {
 			cancel()
@@ -74,7 +82,34 @@ func (p Pipe) run(_ *run, inputs []record.Stream, yield func(record.Batch)) {
 			yield(record.Batch{Data: lines, Lines: true})
 		}
 	}
-	check(cmd.Wait())
+	if err := cmd.Wait(); !p.AnyExitStatus || cmd.ProcessState.Success() {
+		check(err)
+	}
+}
+
+// explainStart says why a script that exists cannot start, which the system words badly.
+func explainStart(err error, path string) error {
+	if err == nil {
+		return nil
+	}
+	file, unreadable := os.Open(path)
+	if unreadable != nil {
+		return source.Cause(err)
+	}
+	defer func() { _ = file.Close() }() // it was only read
+	first, _ := bufio.NewReader(file).ReadSlice('\n')
+	interpreter, isScript := strings.CutPrefix(strings.TrimSuffix(string(first), "\n"), "#!")
+	switch {
+	case errors.Is(err, fs.ErrPermission):
+		return errors.New("permission denied; make it executable with chmod +x")
+	case errors.Is(err, syscall.ENOEXEC):
+		return errors.New("it is not a program for this machine, and does not start with a #! line")
+	case isScript && strings.HasSuffix(interpreter, "\r"):
+		return errors.New("its #! line ends in a carriage return; save it with Unix line endings")
+	case isScript && errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("its #! line names %s, which does not exist", strings.TrimSpace(interpreter))
+	}
+	return source.Cause(err)
 }
 
 func asLines(b record.Batch) []byte {

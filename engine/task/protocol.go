@@ -31,6 +31,7 @@ func operators() []Operator {
 		Concat{}, Unkey{}, Limit{}, Tail{}, Count{}, Glom{}, Number{}, Zip{}, Cartesian{}, Grep{}, Pipe{},
 		Sample{}, SampleByKey{}, Pick{}, SampleIDs{}, Smallest{}, Summarise{}, Histogram{}, Sketch{},
 		Scatter{}, Preview{}, Sort{}, Group{}, Distinct{}, Join{}, Find{},
+		Program{}, KeyLines{}, Reformat{},
 	}
 }
 

@@ -40,7 +40,7 @@ func OrderOf(t reflect.Type) Order {
 	case kind == reflect.Float64:
 		return func(dst []byte, p unsafe.Pointer) []byte { return orderFloat(dst, *(*float64)(p)) }
 	case kind == reflect.String:
-		return func(dst []byte, p unsafe.Pointer) []byte { return orderString(dst, *(*string)(p)) }
+		return func(dst []byte, p unsafe.Pointer) []byte { return OrderString(dst, *(*string)(p)) }
 	case kind == reflect.Array:
 		element, size, n := OrderOf(t.Elem()), int(t.Elem().Size()), t.Len()
 		return func(dst []byte, p unsafe.Pointer) []byte {
@@ -89,8 +89,15 @@ func orderFloat(dst []byte, f float64) []byte {
 	return binary.BigEndian.AppendUint64(dst, bits)
 }
 
-// orderString ends the string with 0 0, and writes a 0 within it as 0 1.
-func orderString(dst []byte, s string) []byte {
+// Reverse turns what an Order has appended into its opposite.
+func Reverse(ordered []byte) {
+	for i := range ordered {
+		ordered[i] = ^ordered[i]
+	}
+}
+
+// OrderString is the Order of strings. It ends the string with 0 0, and writes a 0 within it as 0 1.
+func OrderString(dst []byte, s string) []byte {
 	for {
 		i := strings.IndexByte(s, 0)
 		if i < 0 {
