@@ -95,6 +95,11 @@ func children(t *testing.T, pid int) (pids []int) {
 	return pids
 }
 
+func isRunning(pid int) bool {
+	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	return err == nil && !strings.Contains(string(stat), ") Z ")
+}
+
 // started runs a snippet, and gives its lines as they come.
 func started(t *testing.T, dir string, args ...string) (pid int, lines *bufio.Scanner, stderr func() string) {
 	t.Helper()
@@ -169,10 +174,10 @@ func TestNothingOutlivesAKilledShell(t *testing.T) {
 	}
 	stderr()
 	for deadline := time.Now().Add(patience); len(survivors) > 0; time.Sleep(10 * time.Millisecond) {
-		if stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", survivors[0])); err != nil || strings.Contains(string(stat), ") Z ") {
+		if !isRunning(survivors[0]) {
 			survivors = survivors[1:]
 		} else if time.Now().After(deadline) {
-			t.Fatalf("still running: %s", stat)
+			t.Fatalf("still running: %v", survivors)
 		}
 	}
 	run(t, dir, "--local-dir", "scratch", "-e", `fmt.Println(filepath.Glob("out"))`).want(t, "[] <nil>\n")
