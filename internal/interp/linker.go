@@ -47,6 +47,11 @@ func (l *linker) IsLibrary(fn *ssa.Function) bool {
 	return packageOf(fn) == nil || l.program.standsFor(fn) != nil
 }
 
+func (l *linker) IsLocal(g *ssa.Global) bool {
+	pkg := g.Pkg.Pkg
+	return l.program.fileless[pkg] && !l.program.importer.Owns(pkg)
+}
+
 func (l *linker) Stderr() io.Writer { return stderr{l.shims} }
 
 // stderr finds the program's standard error anew for each write.
@@ -83,12 +88,9 @@ func (l *linker) variable(v *types.Var, t *Type) reflect.Value {
 	return l.variables[v]
 }
 
-// stackReaders would describe the interpreter's calls, and not the program's.
-var stackReaders = []string{"runtime.Caller", "runtime.Callers", "runtime.FuncForPC"}
-
 func stdSymbol(obj types.Object) (reflect.Value, error) {
 	symbol, ok := stdlib.Symbol(obj.Pkg().Path(), obj.Name())
-	if !ok || slices.Contains(stackReaders, obj.Pkg().Path()+"."+obj.Name()) {
+	if !ok {
 		return symbol, &value.Unsupported{Construct: obj.Pkg().Name() + "." + obj.Name()}
 	}
 	return symbol, nil

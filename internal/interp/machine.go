@@ -89,8 +89,15 @@ func (m *Machine) MethodsChanged() {
 	m.types.MethodsChanged()
 }
 
-// method compiles a method for a call through an interface.
-func (m *Machine) method(selection *types.Selection) (*run.Callee, error) {
+// method gives the code of a method of t, for a call through an interface.
+func (m *Machine) method(t *Type, selection *types.Selection) (*run.Callee, error) {
+	obj := selection.Obj().(*types.Func)
+	if compiled, ok := t.Reflect.MethodByName(obj.Name()); ok && t.Native() {
+		if types.Identical(obj.Signature().Recv().Type(), t.Go) {
+			return run.NativeCallee(m.linker.shims.Adapt(obj, compiled.Func).Func), nil
+		}
+		return run.NativeCallee(compiled.Func), nil
+	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return m.compiler.Callee(m.program.current().MethodValue(selection))

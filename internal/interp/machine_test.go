@@ -25,6 +25,7 @@ func TestRefusals(t *testing.T) {
 		`runtime.Caller(0)`:                                    "runtime.Caller",
 		`_ = unsafe.Pointer(new(int))`:                         "converting with unsafe.Pointer",
 		`_ = unsafe.Slice(new(int), 1)`:                        "unsafe.Slice",
+		`log.SetFlags(log.Lshortfile)`:                         "log.Lshortfile",
 		`var a [1 << 40]byte; a[0]++`:                          "an array of more than 64 GB",
 	} {
 		s := newSession(t)

@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"maps"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -16,6 +17,7 @@ type program struct {
 	fset     *token.FileSet
 	importer *stdlib.Importer
 	units    []Unit
+	fileless map[*types.Package]bool
 	ssa      *ssa.Program // nil after restart
 
 	bodies   map[*types.Func]*types.Func    // for generic standard functions: the source that stands in
@@ -24,7 +26,7 @@ type program struct {
 
 func newProgram(fset *token.FileSet, importer *stdlib.Importer) *program {
 	return &program{
-		fset: fset, importer: importer,
+		fset: fset, importer: importer, fileless: map[*types.Package]bool{},
 		bodies: map[*types.Func]*types.Func{}, standard: map[*types.Package]*types.Func{},
 	}
 }
@@ -45,7 +47,7 @@ func (p *program) current() *ssa.Program {
 
 func (p *program) create(unit Unit) *ssa.Package {
 	created := p.current().CreatePackage(unit.Pkg, unit.Files, unit.Info, false)
-	p.units = append(p.units, unit)
+	p.units, p.fileless[unit.Pkg] = append(p.units, unit), len(unit.Files) == 0
 	return created
 }
 
@@ -62,30 +64,11 @@ func (p *program) add(unit Unit) ([]*ssa.Function, error) {
 		p.include(unit.Pkg)
 		return nil, nil
 	}
-	// The unit's Info is shared with its owner, so redirections go in a copy.
-	info := *unit.Info
-	info.Uses = maps.Clone(info.Uses)
-	for id, obj := range unit.Info.Uses {
-		switch obj.(type) {
-		case *types.Func, *types.Var:
-		default:
-			continue
-		}
-		if obj.Pkg() == unit.Pkg || obj.Pkg() == nil || obj.Pkg().Scope().Lookup(obj.Name()) != obj {
-			continue
-		}
-		fn, isFunc := obj.(*types.Func)
-		if !isFunc || fn.Signature().TypeParams() == nil || !p.importer.Owns(fn.Pkg()) {
-			p.include(obj.Pkg())
-			continue
-		}
-		body, err := p.bodyOf(fn)
-		if err != nil {
-			return nil, &Refusal{Pos: id.Pos(), Construct: fn.Pkg().Name() + "." + fn.Name()}
-		}
-		info.Uses[id] = body
+	info, err := p.link(unit)
+	if err != nil {
+		return nil, err
 	}
-	unit.Info = &info
+	unit.Info = info
 	funcs := []*ssa.Function{p.create(unit).Func("init")}
 	for _, file := range unit.Files {
 		for _, decl := range file.Decls {
@@ -99,6 +82,40 @@ func (p *program) add(unit Unit) ([]*ssa.Function, error) {
 		}
 	}
 	return funcs, nil
+}
+
+// stackReaders would describe the interpreter's calls, and not the program's.
+var stackReaders = []string{
+	"runtime.Caller", "runtime.Callers", "runtime.FuncForPC", "log.Lshortfile", "log.Llongfile", "slog.AddSource",
+}
+
+// link includes the packages that unit uses. It gives a copy of its Info in
+// which generic standard functions are replaced by their stand-ins.
+func (p *program) link(unit Unit) (*types.Info, error) {
+	info := *unit.Info
+	info.Uses = maps.Clone(info.Uses)
+	for id, obj := range unit.Info.Uses {
+		pkg := obj.Pkg()
+		if pkg == nil || pkg == unit.Pkg {
+			continue
+		}
+		isStd, name := p.importer.Owns(pkg), pkg.Name()+"."+obj.Name()
+		fn, isFunc := obj.(*types.Func)
+		_, isVar := obj.(*types.Var)
+		switch {
+		case isStd && slices.Contains(stackReaders, name):
+			return nil, &Refusal{Pos: id.Pos(), Construct: name}
+		case isStd && isFunc && fn.Signature().TypeParams() != nil:
+			body, err := p.bodyOf(fn)
+			if err != nil {
+				return nil, &Refusal{Pos: id.Pos(), Construct: name}
+			}
+			info.Uses[id] = body
+		case (isFunc || isVar) && pkg.Scope().Lookup(obj.Name()) == obj:
+			p.include(pkg)
+		}
+	}
+	return &info, nil
 }
 
 // bodyOf gives an interpretable function that does the work of a generic standard one.

@@ -154,6 +154,8 @@ func main() {
 		err := decoder.Decode(&v)
 		fmt.Printf("%v %T %v\n", v, v.Data, err)
 	}
+	var source interface{ Decode(any) error } = json.NewDecoder(strings.NewReader(`{"Text":"through an interface"}`))
+	fmt.Println(source.Decode(entry), *entry)
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)

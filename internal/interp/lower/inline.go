@@ -14,6 +14,7 @@ const (
 	inlineInLoop  = 120
 	inlineLiteral = 1000 // in a loop, a func literal that nothing else calls
 	inlineBudget  = 4000 // into one function
+	inlineDepth   = 4    // calls within inlined calls
 )
 
 func size(fn *ssa.Function) int {
@@ -29,8 +30,8 @@ func size(fn *ssa.Function) int {
 
 func (b *body) shouldInline(call *ssa.CallCommon) bool {
 	fn := call.StaticCallee()
-	for c := b; c != nil; c = c.caller {
-		if c.fn == fn {
+	for c, depth := b, 0; c != nil; c, depth = c.caller, depth+1 {
+		if c.fn == fn || depth == inlineDepth {
 			return false
 		}
 	}

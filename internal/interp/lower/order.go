@@ -15,11 +15,11 @@ import (
 // last of them. SSA goes left to right. This file moves what SSA does too early.
 
 // compilerOrder gives each block's instructions in the compiler's order.
-func compilerOrder(fn *ssa.Function) [][]ssa.Instruction {
-	s := schedule{blocks: make([][]ssa.Instruction, len(fn.Blocks)), waits: map[ssa.Instruction]*ssa.DebugRef{}}
+func (s *site) compilerOrder(fn *ssa.Function) [][]ssa.Instruction {
+	plan := schedule{blocks: make([][]ssa.Instruction, len(fn.Blocks)), waits: map[ssa.Instruction]*ssa.DebugRef{}}
 	refs := map[ast.Expr]*ssa.DebugRef{}
 	for _, block := range fn.Blocks {
-		s.blocks[block.Index] = block.Instrs
+		plan.blocks[block.Index] = block.Instrs
 		for _, instr := range block.Instrs {
 			if ref, ok := instr.(*ssa.DebugRef); ok && (refs[ref.Expr] == nil || refs[ref.Expr].IsAddr) {
 				refs[ref.Expr] = ref
@@ -27,21 +27,22 @@ func compilerOrder(fn *ssa.Function) [][]ssa.Instruction {
 		}
 	}
 	if fn.Syntax() == nil {
-		return s.blocks
+		return plan.blocks
 	}
-	finder := lateFinder{refs: refs, delay: s.delay}
+	finder := lateFinder{refs: refs, delay: plan.delay, isLocal: s.Linker.IsLocal}
 	finder.statements(fn.Syntax())
-	if len(s.waits) > 0 {
-		s.rearrange(fn)
+	if len(plan.waits) > 0 {
+		plan.rearrange(fn)
 	}
-	return s.blocks
+	return plan.blocks
 }
 
 // A lateFinder walks the syntax to pair each expression that is evaluated late
 // with the call that it must wait for. DebugRefs lead from syntax to instructions.
 type lateFinder struct {
-	refs  map[ast.Expr]*ssa.DebugRef
-	delay func(late, until *ssa.DebugRef)
+	refs    map[ast.Expr]*ssa.DebugRef
+	delay   func(late, until *ssa.DebugRef)
+	isLocal func(*ssa.Global) bool
 }
 
 func (f lateFinder) statements(root ast.Node) {
@@ -78,7 +79,7 @@ func (f lateFinder) group(exprs ...ast.Expr) {
 	var visit func(ast.Expr)
 	visit = func(e ast.Expr) {
 		ref := f.refs[e]
-		if ref == nil || !isEarly(e, ref.X) && !isCopiedEarly(ref) {
+		if ref == nil || !isEarly(e, ref.X) && !f.isCopiedEarly(ref) {
 			for _, operand := range operandsOf(e) {
 				visit(operand)
 			}
@@ -157,7 +158,7 @@ func operandsOf(e ast.Expr) []ast.Expr {
 // isCopiedEarly reports whether ref's expression goes into an interface by way
 // of a copy, which the compiler makes in its turn. It needs none for a value
 // that the runtime takes as it is, or that lies outside the local variables.
-func isCopiedEarly(ref *ssa.DebugRef) bool {
+func (f lateFinder) isCopiedEarly(ref *ssa.DebugRef) bool {
 	if ref.IsAddr || ref.X.Referrers() == nil || isPassedByValue(ref.X.Type()) {
 		return false
 	}
@@ -170,8 +171,10 @@ func isCopiedEarly(ref *ssa.DebugRef) bool {
 		}
 	}
 	if load, ok := ref.X.(*ssa.UnOp); ok && load.Op == token.MUL {
-		switch load.X.(type) {
+		switch variable := load.X.(type) {
 		case *ssa.Alloc, *ssa.FreeVar:
+		case *ssa.Global:
+			return f.isLocal(variable)
 		default:
 			return false
 		}

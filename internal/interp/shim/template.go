@@ -27,6 +27,8 @@ func (s *Set) template(fn *types.Func, original reflect.Value) Shim {
 				return call(in)
 			}),
 		}
+	case "IsTrue":
+		return Shim{Func: MapArguments(original, Unbox)}
 	case "Funcs":
 		return Shim{Func: reflect.MakeFunc(original.Type(), func(in []reflect.Value) []reflect.Value {
 			return original.Call([]reflect.Value{in[0], s.withoutBoxes(in[1], "")})

@@ -52,20 +52,11 @@ func (t *Type) methodSet() *methodSet {
 		set.byName[selection.Obj().Name()] = &Method{
 			Signature: sig,
 			shape:     namer{}.signature(sig),
-			callee:    sync.OnceValues(func() (*run.Callee, error) { return t.methodCode(selection) }),
+			callee:    sync.OnceValues(func() (*run.Callee, error) { return t.table.compile(t, selection) }),
 		}
 	}
 	t.methods.Store(set)
 	return set
-}
-
-func (t *Type) methodCode(selection *types.Selection) (*run.Callee, error) {
-	if t.native {
-		if method, ok := t.Reflect.MethodByName(selection.Obj().Name()); ok {
-			return run.NativeCallee(method.Func), nil
-		}
-	}
-	return t.table.compile(selection)
 }
 
 // Method gives the method with this name, or nil.

@@ -66,7 +66,7 @@ func (u *Unsupported) Error() string { return u.Construct + " is not supported" 
 // Table holds the Types of one machine. It is safe for concurrent use.
 type Table struct {
 	importer *stdlib.Importer
-	compile  func(*types.Selection) (*run.Callee, error)
+	compile  func(*Type, *types.Selection) (*run.Callee, error)
 	epoch    atomic.Int64 // counts changes to method sets
 	dynamic  sync.Map     // *Type by reflect.Type, for values in interfaces
 
@@ -80,7 +80,7 @@ type Table struct {
 }
 
 // NewTable makes a Table. compile gives the code of a method, receiver first.
-func NewTable(importer *stdlib.Importer, compile func(*types.Selection) (*run.Callee, error)) *Table {
+func NewTable(importer *stdlib.Importer, compile func(*Type, *types.Selection) (*run.Callee, error)) *Table {
 	return &Table{
 		importer: importer, compile: compile,
 		opaque: map[*types.TypeName]reflect.Type{}, host: map[*types.TypeName]reflect.Type{},
