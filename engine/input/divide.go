@@ -5,10 +5,12 @@ import "goshell/engine/task/source"
 // Splits depend on these, the files' names and sizes and the requested count,
 // and on nothing else: results must not vary with the machine.
 const (
-	maxSplit    = 32 << 20
-	fewFiles    = 32      // up to this many files, none shares a split
-	openCost    = 4 << 10 // what opening a file is worth in bytes
-	archiveCost = 4       // what a compressed byte is worth
+	maxSplit = 32 << 20
+	// A shuffle has a block for each pair of partitions, so past manySplits they grow instead, up to hugeSplit.
+	manySplits, hugeSplit = 4096, 1 << 30
+	fewFiles              = 32      // up to this many files, none shares a split
+	openCost              = 4 << 10 // what opening a file is worth in bytes
+	archiveCost           = 4       // what a compressed byte is worth
 )
 
 // divide makes at least one split, and at least the requested number if the files allow it.
@@ -29,8 +31,8 @@ func divide(files []source.File, options source.Options, requested int) []source
 		total += weigh(file)
 	}
 	count := int64(requested)
-	if total > count*maxSplit {
-		count = 4 * ceilDiv(total, 4*maxSplit) // a multiple of 4 keeps 2 or 4 cores busy to the end
+	if size := min(max(ceilDiv(total, manySplits), maxSplit), hugeSplit); total > count*size {
+		count = 4 * ceilDiv(total, 4*size) // a multiple of 4 keeps 2 or 4 cores busy to the end
 	}
 	share := max(total/count, 1)
 

@@ -93,7 +93,8 @@ func TestSplitCounts(t *testing.T) {
 		requested, want int
 	}{
 		{nil, 2, 1}, {sized(0), 2, 1}, {sized(3), 5, 3}, {sized(728), 400, 400}, {sized(64 << 20), 2, 2}, {sized(90 << 20), 2, 4},
-		{sized(10 << 30), 1, 320}, {sized(10, 10, 10), 2, 3}, {sized(tiny...), 2, 2}, {sized(tiny...), 7, 7}, {sized(1000, 10), 4, 5},
+		{sized(10 << 30), 1, 320}, {sized(1 << 40), 2, 4096}, {sized(10 << 40), 2, 10240},
+		{sized(10, 10, 10), 2, 3}, {sized(tiny...), 2, 2}, {sized(tiny...), 7, 7}, {sized(1000, 10), 4, 5},
 		{[]source.File{{Name: "a.gz", Size: 1 << 30}}, 8, 1},
 	} {
 		if got := len(divide(test.files, source.Options{}, test.requested)); got != test.want {

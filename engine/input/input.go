@@ -125,7 +125,11 @@ func (c *Catalog) List(ctx context.Context, request Request) (*Listing, error) {
 // if some have grown, and fails if one was rewritten, renamed or removed.
 func (l *Listing) Verify() (note string, err error) {
 	var grown []string
+	untouched := l.untouched()
 	for i := range l.listed {
+		if untouched[l.listed[i].Path] {
+			continue
+		}
 		longer, err := l.listed[i].Verify(l.files)
 		if err != nil {
 			return "", err

@@ -16,7 +16,8 @@ import (
 
 // maxSummed bounds the files that a listing opens. Those that grow are the
 // ones written last; if another changes, it counts as rewritten.
-const maxSummed = 256
+// Each read of a URL is a round trip, so fewer of those are opened.
+const maxSummed, maxSummedURLs = 256, 8
 
 // sumNewest takes the checksums that later tell growing from rewriting.
 func (c *Catalog) sumNewest(ctx context.Context, files []source.File) error {
@@ -27,7 +28,10 @@ func (c *Catalog) sumNewest(ctx context.Context, files []source.File) error {
 		}
 	}
 	slices.SortFunc(stored, func(a, b *source.File) int { return cmp.Compare(b.Modified, a.Modified) })
-	for _, file := range stored[:min(len(stored), maxSummed)] {
+	for i, file := range stored[:min(len(stored), maxSummed)] {
+		if i >= maxSummedURLs && source.IsURL(file.Path) {
+			continue
+		}
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -48,6 +52,32 @@ func (c *Catalog) sum(file *source.File) error {
 		err = errors.New("it shrank while it was being listed")
 	}
 	return cmp.Or(err, handle.Close())
+}
+
+// untouched reports, by path, which files on a cluster are as they were listed.
+// It asks once for each folder, not for each file.
+func (l *Listing) untouched() map[string]bool {
+	byFolder, untouched := map[string]map[string]*source.File{}, map[string]bool{}
+	for i, file := range l.listed {
+		if dir, name := source.Parent(file.Path); source.IsURL(dir) {
+			if byFolder[dir] == nil {
+				byFolder[dir] = map[string]*source.File{}
+			}
+			byFolder[dir][name] = &l.listed[i]
+		}
+	}
+	for dir, files := range byFolder {
+		if len(files) <= maxSummedURLs { // their folder may be far larger
+			continue
+		}
+		entries, _ := l.files.List(dir) // without them, each file is asked
+		for _, entry := range entries {
+			if file := files[entry.Name]; file != nil {
+				untouched[file.Path] = file.Matches(entry)
+			}
+		}
+	}
+	return untouched
 }
 
 // numberLines tells each piece how many lines come before it. Counting once

@@ -25,8 +25,6 @@ const AgentCommand = "__agent"
 const (
 	// maxBinaries bounds the compiled workers that the driver, or an agent, keeps.
 	maxBinaries = 32
-	// progressEvery spaces a task's progress reports, which all go to one driver.
-	progressEvery = time.Second
 	// verdict is how long a failed task waits for the shell to cancel its job.
 	// Failing it instead would have Spark run it again.
 	verdict = 30 * time.Second
@@ -170,16 +168,9 @@ func (a *agent) run(order frame.Frame, dir string) (result task.Result, err erro
 	blocks := &blocks{agent: a, dir: dir, local: map[any][]block.Extent{}}
 	t.Plan = rewrite(t.Plan, blocks.localise)
 
-	reported := time.Now()
-	result, err = a.pool.Run(context.Background(), binary, t, func(m task.Message) {
-		if m.Progress != nil {
-			if time.Since(reported) < progressEvery {
-				return
-			}
-			reported = time.Now()
-		}
-		a.report(scheduler.Report{Message: m}, false)
-	})
+	relay := &relay{agent: a, progressed: time.Now()}
+	result, err = a.pool.Run(context.Background(), binary, t, relay.hear)
+	relay.flush()
 	if result.Failure != nil && result.Failure.Lost != "" {
 		return result, fmt.Errorf("the executor's scratch file %s is lost or damaged", result.Failure.Lost)
 	}

@@ -45,7 +45,7 @@ func (f *File) Verify(files FS) (grown bool, err error) {
 	if err != nil {
 		return false, f.unreadable(err)
 	}
-	if !f.Summed && f.matches(now) {
+	if !f.Summed && f.Matches(now) {
 		return false, nil
 	}
 	handle, err := files.Open(f.Path)
@@ -56,14 +56,15 @@ func (f *File) Verify(files FS) (grown bool, err error) {
 	return now.Size > f.Size, f.checkIntact(handle, now)
 }
 
-func (f *File) matches(now Info) bool {
+// Matches reports whether a file looks as it did when it was listed.
+func (f *File) Matches(now Info) bool {
 	return now.Size == f.Size && now.Modified == f.Modified && now.ID == f.ID
 }
 
 // checkIntact fails unless the listed bytes are still there. A sample is
 // trusted only for the very same file, untouched or longer.
 func (f *File) checkIntact(r io.ReaderAt, now Info) error {
-	plausible := f.Size <= smallFile || f.matches(now) || now.ID == f.ID && now.Size > f.Size
+	plausible := f.Size <= smallFile || f.Matches(now) || now.ID == f.ID && now.Size > f.Size
 	if !f.Summed || !plausible || now.Size < f.Size {
 		return f.changed("rewritten")
 	}
