@@ -145,6 +145,31 @@ func TestMethodAddedLater(t *testing.T) {
 	}
 }
 
+// The compiler copies a local array into an interface before a later call, and a global one after.
+func TestStatementVariablesAreReadAsLocals(t *testing.T) {
+	s := newSession(t)
+	s.add("var global [2]int")
+	if err := s.machine.Add(interp.Unit{Pkg: s.check("var local [2]int").Pkg}); err != nil {
+		t.Fatal(err)
+	}
+	err := s.exec(t.Context(), `fmt.Print(local, global, func() int { local[0]++; global[0]++; return 0 }())`)
+	if err != nil || s.printed() != "[0 0] [1 0] 0" {
+		t.Errorf("printed %q, error %v", s.printed(), err)
+	}
+}
+
+func TestLongCallChain(t *testing.T) {
+	s := newSession(t)
+	var chain strings.Builder
+	for i := range 500 {
+		fmt.Fprintf(&chain, "func f%d() int { return f%d() + 1 }\n", i, i+1)
+	}
+	s.add(chain.String() + "func f500() int { return 0 }")
+	if got := s.eval("f0()").Data.Int(); got != 500 {
+		t.Errorf("got %d", got)
+	}
+}
+
 func TestHostGetsNoBoxes(t *testing.T) {
 	show := load(t, false, `import "host"
 		type ID int

@@ -28,8 +28,9 @@ func (b *body) unary(instr *ssa.UnOp) {
 // isRangedByIndex reports whether load is the array of a range clause that needs only its length.
 func isRangedByIndex(load *ssa.UnOp) bool {
 	_, isArray := load.Type().Underlying().(*types.Array)
+	_, called := load.X.(*ssa.Call)
 	next := load.Block().Succs
-	return isArray && len(next) == 1 && next[0].Comment == "rangeindex.loop" && len(uses(load)) == 0
+	return isArray && !called && len(next) == 1 && next[0].Comment == "rangeindex.loop" && len(uses(load)) == 0
 }
 
 func isNil(v ssa.Value) bool {
