@@ -38,11 +38,15 @@ func untilStopped(ctx context.Context, cancel context.CancelCauseFunc, interacti
 			signal.Notify(signals, stop)
 		}
 	}
-	done := make(chan error, 1)
-	go func() { done <- work() }()
+	var err error
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		err = work()
+	}()
 	for ctx.Err() == nil {
 		select {
-		case err := <-done:
+		case <-done:
 			return err
 		case <-ctx.Done():
 		case got := <-signals:
