@@ -52,7 +52,7 @@ func (w *Writer) Copy(v Value) Value {
 
 // Constant gives a fresh copy of the data in a kernel from Constant.
 func (w *Writer) Constant(k *Kernel) Value {
-	return w.Copy(Expression(k.Variables[0].Type, "_f", w.load(k)))
+	return w.Copy(Expression(k.Variables[0].Type, k.Value.within(w.load(k))))
 }
 
 // load sets a kernel up, once, and gives its number.
@@ -75,7 +75,6 @@ func (w *Writer) load(k *Kernel) int {
 		decls.Line("var ", a.Total, " ", a.Type, "\nvar ", a.Used, " bool")
 		setup.Line(Runtime, ".Accumulate(", n, ", ", i, ", &", a.Total, ", &", a.Used, ")")
 	}
-	setup.Line("_f", n, " := ", k.Value)
 	w.decls.Add(decls.within(n))
 	w.setup.Add(setup.within(n))
 	return n
@@ -109,7 +108,8 @@ func (w *Writer) Call(k *Kernel, args ...Value) Value {
 		results = append(results, w.Variable(t))
 		targets = append(targets, results[len(results)-1].Code())
 	}
-	call := Write("_f", n, "(", w.Arguments(k.Signature, args...), ")")
+	// Written in place, the function is one that both tiers can inline.
+	call := Write("(", k.Value.within(n), ")(", w.Arguments(k.Signature, args...), ")")
 	switch {
 	case fails:
 		err := w.Variable(errorType).Code()
