@@ -127,7 +127,7 @@ func (g *gauge) watch(pid int, interval time.Duration) (stop func()) {
 	var watching sync.WaitGroup
 	watching.Go(func() {
 		for {
-			g.peak.Store(max(g.peak.Load(), resident(fmt.Sprint(pid), "")))
+			g.peak.Store(max(g.peak.Load(), resident(fmt.Sprint(pid), process{})))
 			select {
 			case <-done:
 				return
@@ -141,12 +141,19 @@ func (g *gauge) watch(pid int, interval time.Duration) (stop func()) {
 // take gives the peak since it was last called.
 func (g *gauge) take() int64 { return g.peak.Swap(0) }
 
+// process is what /proc says of one. A child that has only just been forked says the same as its parent.
+type process struct {
+	commandLine string
+	virtual     int64
+}
+
 // resident sums a tree of processes. One that has ended counts for nothing, and
-// so does one that has been forked and still shares its parent's memory.
-func resident(pid, parentUsage string) int64 {
+// so does one that still shares all of its parent's memory.
+func resident(pid string, parent process) int64 {
+	commandLine, _ := os.ReadFile("/proc/" + pid + "/cmdline")
 	usage, _ := os.ReadFile("/proc/" + pid + "/statm")
-	var virtual, pages int64
-	if _, err := fmt.Sscan(string(usage), &virtual, &pages); err != nil || string(usage) == parentUsage {
+	p, pages := process{commandLine: string(commandLine)}, int64(0)
+	if _, err := fmt.Sscan(string(usage), &p.virtual, &pages); err != nil || p == parent {
 		return 0
 	}
 	total := pages * int64(os.Getpagesize())
@@ -154,7 +161,7 @@ func resident(pid, parentUsage string) int64 {
 	for _, list := range lists {
 		children, _ := os.ReadFile(list)
 		for child := range strings.FieldsSeq(string(children)) {
-			total += resident(child, string(usage))
+			total += resident(child, p)
 		}
 	}
 	return total

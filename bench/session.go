@@ -27,16 +27,20 @@ func (b *bench) runSessions() error {
 			if err != nil {
 				return err
 			}
+			n := runs
+			if w.name == "files" && size == large {
+				n = 1 // Spark starts a task for each file, and is warm long before the last
+			}
 			if t := (trial{runner, w.name, dir}); !slices.Contains(plans[runner], t) {
-				plans[runner] = append(plans[runner], slices.Repeat([]trial{t}, runs)...)
+				plans[runner] = append(plans[runner], slices.Repeat([]trial{t}, n)...)
 			}
 		}
 		return nil
 	}
 	var err error
 	all, quick := b.chosen(workloadNames()...), b.chosen(interpretedWorkloads()...)
-	for _, name := range b.sizes {
-		if size := sizeNamed(name); slices.Contains(b.sections, "workloads") {
+	for _, name := range []string{"large", "small"} { // a small input alone would not warm the JVM
+		if size := sizeNamed(name); slices.Contains(b.sizes, name) && slices.Contains(b.sections, "workloads") {
 			err = cmp.Or(err, plan(scala, size, b.runs, all))
 			if size == small || b.allPySpark {
 				err = cmp.Or(err, plan(pyspark, size, min(b.runs, 2), all))

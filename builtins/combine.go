@@ -70,20 +70,21 @@ type combining struct {
 	total      types.Type
 	first      func(w *writer, v value) value
 	add, merge binary
+	adds       bool // first is itself, and the other two only add
 }
 
 // reducing combines the receiver's values with the argument f.
 func (c *Call) reducing() combining {
-	f := calling(c.function("f"))
+	f := c.function("f")
 	_, total := c.pairTypes("r")
-	return combining{total, itself, f, f}
+	return combining{total, itself, calling(f), calling(f), f.Adds}
 }
 
 // fromZero combines values starting from the argument zero.
 func (c *Call) fromZero(add, merge binary) combining {
 	zero := c.constant("zero")
 	first := func(w *writer, v value) value { return add(w, w.Constant(zero), v) }
-	return combining{c.Args["zero"].Type.Go, first, add, merge}
+	return combining{c.Args["zero"].Type.Go, first, add, merge, false}
 }
 
 func (c *Call) combine(how combining) { c.derive(c.combiner(c.element(), how)) }
@@ -96,8 +97,8 @@ func (c *Call) combiner(pair types.Type, how combining) func(parent *node) *node
 	sink := func(input types.Type, folding codegen.Folding) *codegen.Step {
 		return c.sink(input, func(w *writer, in value) value { return w.Combine(in.Key(), in.Value(), folding) })
 	}
-	within := sink(pair, codegen.Folding{Total: how.total, First: how.first, Next: how.add})
-	across := sink(totals, codegen.Folding{Total: how.total, First: itself, Next: how.merge, Merging: true})
+	within := sink(pair, codegen.Folding{Total: how.total, First: how.first, Next: how.add, Adds: how.adds})
+	across := sink(totals, codegen.Folding{Total: how.total, First: itself, Next: how.merge, Adds: how.adds, Merging: true})
 	return func(parent *node) *node {
 		layout, entries := k.layoutFor(n, parent), parent.Then(within)
 		if !k.placed(parent, layout) {

@@ -151,5 +151,5 @@ func (c *Call) folding(input types.Type, zero *codegen.Kernel, next binary) *cod
 func (c *Call) countBy(keyType types.Type, key func(in value) value) {
 	one := codegen.Expression(types.Typ[types.Int], "1")
 	ones := c.source().Then(c.step(c.element(), func(w *writer, in value) value { return w.PairOf(key(in), one) }))
-	c.giveMap(c.combiner(c.prelude.Pair(keyType, one.Type), combining{one.Type, itself, adding, adding})(ones))
+	c.giveMap(c.combiner(c.prelude.Pair(keyType, one.Type), combining{one.Type, itself, adding, adding, true})(ones))
 }

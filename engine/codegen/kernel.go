@@ -30,6 +30,8 @@ type Kernel struct {
 	Pure bool
 	// Recycles says that Value uses Spare, and that only its caller can hold a slice that it returns.
 	Recycles bool
+	// Adds says that it only gives the sum of its two arguments.
+	Adds bool
 	// Std names the standard function that it is, as in "strings.Fields".
 	Std string
 	// Needs fail if something that it uses has been destroyed.

@@ -2,6 +2,7 @@ package lift
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -148,4 +149,26 @@ func (c *copier) shareReplacers(function inspector.Cursor) {
 func (c *copier) isFunc(selector *ast.SelectorExpr, name string) bool {
 	fn, ok := c.unit.Info.Uses[selector.Sel].(*types.Func)
 	return ok && fn.FullName() == name
+}
+
+// adds reports whether a function is func(a, b T) T { return a + b }.
+func adds(info *types.Info, function *ast.FuncType, body *ast.BlockStmt, sig *types.Signature) bool {
+	if len(body.List) != 1 || sig.Params().Len() != 2 || sig.Results().Len() != 1 {
+		return false
+	}
+	result, ok := body.List[0].(*ast.ReturnStmt)
+	if !ok || len(result.Results) != 1 {
+		return false
+	}
+	sum, ok := result.Results[0].(*ast.BinaryExpr)
+	if !ok || sum.Op != token.ADD {
+		return false
+	}
+	var params []*ast.Ident
+	for _, field := range function.Params.List {
+		params = append(params, field.Names...)
+	}
+	a, _ := sum.X.(*ast.Ident)
+	b, _ := sum.Y.(*ast.Ident)
+	return len(params) == 2 && a != nil && b != nil && info.Uses[a] == info.Defs[params[0]] && info.Uses[b] == info.Defs[params[1]]
 }

@@ -40,7 +40,7 @@ func (k *lifting) function(value reflect.Value, own bool) (code codegen.Code, st
 		return k.literal(literal, fn, closure.Free, own), ""
 	case object != nil && codegen.IsUsers(object):
 		if own && len(fn.TypeArgs()) == 0 {
-			if code := k.recycling(object); code != nil {
+			if code := k.ownDeclared(object); code != nil {
 				return code, ""
 			}
 		}
@@ -68,6 +68,7 @@ func (k *lifting) literal(literal *ast.FuncLit, fn *ssa.Function, free []interp.
 		c.free[variable.Name()] = free[i]
 	}
 	if own && len(fn.TypeArgs()) == 0 {
+		k.Adds = adds(c.unit.Info, literal.Type, literal.Body, fn.Signature)
 		k.Recycles = c.recycle(cursorAt(literal), fn.Signature)
 	}
 	return c.text()

@@ -110,10 +110,12 @@ func (c *copier) recycle(function inspector.Cursor, sig *types.Signature) bool {
 	return calls != nil
 }
 
-// recycling writes a declared function as a literal that recycles, or gives nil if it cannot.
-func (k *lifting) recycling(fn *types.Func) codegen.Code {
+// ownDeclared notes what the kernel's own function does, when that is a declared
+// one. It writes it as a literal if it can recycle, and otherwise gives nil.
+func (k *lifting) ownDeclared(fn *types.Func) codegen.Code {
 	decl := k.session.Decl(fn)
 	c := k.copyOf(k.session.UnitAt(decl.Pos()), decl, nil)
+	k.Adds = decl.Recv == nil && adds(c.unit.Info, decl.Type, decl.Body, fn.Signature())
 	if k.Recycles = decl.Recv == nil && c.recycle(cursorAt(decl), fn.Signature()); !k.Recycles {
 		return nil
 	}
