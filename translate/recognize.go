@@ -19,7 +19,7 @@ var (
 
 	pythonMark = regexp.MustCompile(`(?m)\blambda\b[^\n]*:|^\s*from [\w.]+ import\b|^\s*import (pyspark|numpy|pandas|\w+ as)\b|` +
 		`^\s*(def \w+\(.*|class \w+.*|for .+ in .+|(if|while|with) .+|try):\s*#?$|^\s*def \w+\(.*\): *return\b|` +
-		`\bfor [\w, ()]+ in\b|^\s*print +[\w"']|\bnp\.\w+\(|\bpyspark\.|\bf["']`)
+		`[(\[{].* for [\w, ()]+ in\b|^\s*for [\w, ()]+ in .*: *\w|^\s*print +[\w"']|\bnp\.\w+\(|\bpyspark\.|\bf["']`)
 	// onlyScala outweighs a pythonMark, as Scala has f"..." too.
 	onlyScala = regexp.MustCompile(`(?m)^\s*(val [\w(]|println\(f")|=>`)
 	scalaMark = regexp.MustCompile(`(?m)^\s*(val [\w(]|println\(f")|=>|\b_\._\d|\(_[ .,]|^\s*(case class|object) \w|^\s*import (org|scala|java|spark)\.|^\s*def \w+.*\).*=|\bnew Spark|\bs"`)
@@ -57,12 +57,12 @@ func LanguageOfFile(name string) Language {
 // marked gives the language that source is plainly in, or "".
 func marked(source, code string) Language {
 	switch {
+	case goMark.MatchString(code):
+		return ""
 	case python.Prompts().In(code):
 		return Python
 	case scala.Prompts().In(code):
 		return Scala
-	case goMark.MatchString(code):
-		return ""
 	case pythonMark.MatchString(code) && !onlyScala.MatchString(code):
 		return Python
 	case scalaMark.MatchString(code):

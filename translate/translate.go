@@ -6,6 +6,7 @@
 package translate
 
 import (
+	"fmt"
 	"go/types"
 	"regexp"
 	"strings"
@@ -65,6 +66,11 @@ func (t *Translator) Translate(name, source string, language Language) (string, 
 }
 
 func (t *Translator) attempt(source string, language Language) (code string, refusal *syntax.Refusal) {
+	defer func() {
+		if r := recover(); r != nil {
+			refusal = &syntax.Refusal{Line: 1, Message: fmt.Sprint("the translator itself failed on this: ", r)}
+		}
+	}()
 	refusal = syntax.Catch(func() {
 		code = t.session.Translate(parse(source, language), language, source)
 		code = continuedAt.ReplaceAllString(code, ".")

@@ -135,6 +135,10 @@ func (g *generator) adapt(pattern *syntax.Type, v value, b bindings) (value, boo
 		return g.shown(v, false), true
 	case "Int", "Long", "Double":
 		return g.tryCoerce(v, g.resolve(pattern, b))
+	case "RDD":
+		if g.python && pattern.Args[0].Name == "Tuple" && v.typ.is(rddKind) && v.typ.args[0].is(listKind) {
+			v = asPairs(v)
+		}
 	case "List", "Unordered":
 		v, ok = g.tryElements(v)
 	default:
@@ -213,6 +217,7 @@ func (g *generator) functionArgument(a *application, pattern *syntax.Type, node 
 		}
 	case "Long":
 		s.result = t.last()
+	case "Tuple": // a later rule may take another result
 	case "S", "K", "O":
 		s.adapt = g.present
 	default:
@@ -252,7 +257,10 @@ func (g *generator) write(a *application) value {
 	}
 	t := g.resolve(a.result, a.bindings)
 	if a.result.Name == "Same" && receiver.typ.is(listKind) {
-		t.flavor = strings.NewReplacer("Range", "Vector", "Group", other).Replace(receiver.typ.flavor)
+		t.flavor = strings.NewReplacer("Range", "Vector", "Group", "List").Replace(receiver.typ.flavor)
+	}
+	if slices.Contains([]string{"sortByKey", "subtractByKey", "sampleByKey"}, a.name) { // these keep their elements as they are
+		t = receiver.typ
 	}
 	if name, ok := strings.CutPrefix(a.code, "@"); ok {
 		return g.special(name, a, receiver, t)

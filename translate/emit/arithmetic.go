@@ -68,7 +68,7 @@ func (g *generator) arithmetic(op string, x, y value) value {
 	if op == "+" && (x.typ.is(stringKind) || y.typ.is(stringKind)) && !x.typ.is(setKind, mapKind) {
 		return g.concatenate(x, y)
 	}
-	if op == "+" && g.python && x.typ.is(tupleKind) && y.typ.is(tupleKind) {
+	if op == "+" && g.python && x.typ.is(tupleKind) && y.typ.is(tupleKind) && x.typ.flavor+y.typ.flavor == "" {
 		return g.tuple(append(g.spread(g.node(x)), g.spread(g.node(y))...))
 	}
 	a, b := g.numeric(x), g.numeric(y)

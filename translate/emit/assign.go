@@ -8,6 +8,9 @@ import (
 )
 
 func (g *generator) assign(n *syntax.Assign) {
+	if g.namedTuple(n) {
+		return
+	}
 	if n.Op != "" {
 		g.update(n)
 		return
@@ -26,9 +29,13 @@ func (g *generator) assign(n *syntax.Assign) {
 
 // assignPattern gives v, or its parts, to a name, an element or a tuple of them.
 func (g *generator) assignPattern(target syntax.Node, v value, declares bool) {
-	if v.typ.is(unitKind) {
+	if _, isName := target.(*syntax.Name); isName && v.typ.is(unitKind) {
+		g.emit("%s", v.code) // a use of the name is refused, as it is not defined
+		return
+	} else if v.typ.is(unitKind) {
 		g.refuse("an assignment of something that has no value", "make the call on a line of its own")
 	}
+	g.noFrame(v)
 	if name, ok := target.(*syntax.Name); ok && v.typ.is(setupKind, contextKind) {
 		g.bind(name.Text, "sc", v.typ)
 		g.dropped()
@@ -84,7 +91,7 @@ func (g *generator) unpack(target syntax.Node, v value) (targets []syntax.Node, 
 	switch v = g.present(v); {
 	case v.typ.is(listKind):
 		v = g.named(operand(v.typ, "exactly(%d, %s)", len(items), v.code), "parts", "fields")
-	case !v.typ.is(tupleKind, recordKind) || len(v.typ.args) != len(items):
+	case !v.typ.is(tupleKind, recordKind) || v.typ.flavor == dictRow || len(v.typ.args) != len(items):
 		syntax.Malformed(g.line, "cannot unpack a %s into %d names", describe(v.typ), len(items))
 	case v.parts == nil && !v.isSimple():
 		v = g.named(v)

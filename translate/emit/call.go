@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -45,8 +46,29 @@ func (g *generator) expand(args []syntax.Arg) []syntax.Arg {
 	return expanded
 }
 
+// joinedForPrint gives a call's arguments; those of print(*xs, sep=s) become print(s.join(map(str, xs))).
+func (g *generator) joinedForPrint(n *syntax.Call) []syntax.Arg {
+	if g.path(n.Fun) != "print" || len(n.Args) == 0 || len(n.Args) > 1 && n.Args[1].Name == "" {
+		return n.Args
+	}
+	star, ok := n.Args[0].Value.(*syntax.Unary)
+	if !ok || star.Op != "*" {
+		return n.Args
+	}
+	items := g.expr(star.X)
+	if items.typ.is(tupleKind) {
+		return n.Args
+	}
+	var separator syntax.Node = &syntax.String{At: n.At, Text: " "}
+	if i := slices.IndexFunc(n.Args, func(arg syntax.Arg) bool { return arg.Name == "sep" }); i >= 0 {
+		separator = n.Args[i].Value
+	}
+	texts := syntax.CallOf(&syntax.Name{At: n.At, Text: "builtins.map"}, &syntax.Name{At: n.At, Text: "builtins.str"}, g.node(items))
+	return append([]syntax.Arg{{Value: syntax.MethodCall(separator, "join", texts)}}, n.Args[1:]...)
+}
+
 func (g *generator) call(n *syntax.Call) value {
-	in := &invocation{called: true, args: g.expand(n.Args)}
+	in := &invocation{called: true, args: g.expand(g.joinedForPrint(n))}
 	switch fun := n.Fun.(type) {
 	case *syntax.Member:
 		return g.member(fun, in)
@@ -128,23 +150,25 @@ func (g *generator) member(n *syntax.Member, in *invocation) value {
 	return g.method(receiver, n.Name, in)
 }
 
-// path gives the dotted name of something from a library, or "" if node is anything else.
-func (g *generator) path(node syntax.Node) string {
-	var path string
+// dotted gives the full name of something from a library, or "" if node is anything else.
+func (g *generator) dotted(node syntax.Node) string {
 	switch n := node.(type) {
 	case *syntax.Name:
-		if g.find(n.Text) != nil {
-			return ""
-		}
-		if path = g.state.imports[n.Text]; path == "" {
-			path = n.Text
+		if g.find(n.Text) == nil {
+			return cmp.Or(g.state.imports[n.Text], n.Text)
 		}
 	case *syntax.Member:
-		if path = g.path(n.X); path == "" {
-			return ""
+		if owner := g.dotted(n.X); owner != "" {
+			return owner + "." + n.Name
 		}
-		path += "." + n.Name
-	default:
+	}
+	return ""
+}
+
+// path gives that name as the rules have it, if they do.
+func (g *generator) path(node syntax.Node) string {
+	path := g.dotted(node)
+	if path == "" {
 		return ""
 	}
 	candidates := []string{path}
@@ -195,6 +219,9 @@ func (g *generator) method(receiver value, name string, in *invocation) value {
 		code := "Map(func(p " + t.args[0].String() + ") " + t.args[0].args[0].String() + " { return *p })"
 		return g.method(receiver.then(t.with(0, t.args[0].args[0]), link{code: code}), name, in)
 	}
+	if g.python && t.is(rddKind) && t.args[0].is(listKind) && slices.Contains(strings.Fields(takesPairs), name) {
+		return g.method(asPairs(receiver), name, in)
+	}
 	if !g.python && t.is(stringKind, mapKind, setKind, optionKind) && slices.Contains(strings.Fields(readsElements), name) {
 		return g.method(g.elements(receiver), name, in)
 	}
@@ -206,7 +233,7 @@ func (g *generator) method(receiver value, name string, in *invocation) value {
 const readsElements = `foreach mkString toList toSeq toArray toVector toSet toMap iterator sum max min maxBy minBy count exists forall foldLeft reduce zipWithIndex`
 
 func fieldIndex(t *typ, name string) int {
-	if t.is(recordKind) {
+	if t.is(recordKind) && t.flavor != dictRow {
 		return slices.Index(t.fields, name)
 	}
 	if n, err := strconv.Atoi(strings.TrimPrefix(name, "_")); err == nil && t.is(tupleKind) && n <= len(t.args) {
@@ -220,7 +247,7 @@ func (g *generator) setup(name string) value {
 	if name == "sparkContext" {
 		return operand(of(contextKind), "sc")
 	}
-	harmless := "builder appName master config getOrCreate enableHiveSupport set setAll setMaster setAppName conf stop close"
+	harmless := "builder appName master config getOrCreate enableHiveSupport set setAll setMaster setAppName conf stop close setLevel"
 	if !slices.Contains(strings.Fields(harmless), name) {
 		g.refuse("spark."+name+": DataFrames and SQL are not RDDs", dataFrameHint)
 	}

@@ -18,12 +18,9 @@ func (g *generator) tuple(items []value) value {
 	v := operand(t, "%s{%s}", t, codes(items))
 	v.parts = items
 	v.as = func(wider *typ) value {
-		converted := make([]value, len(items))
-		for i, item := range items {
-			converted[i] = g.coerce(item, wider.args[i])
-			converted[i].typ = wider.args[i]
-		}
-		return g.tuple(converted)
+		v := g.tuple(g.coerceEach(items, wider))
+		v.typ = wider
+		return v
 	}
 	return v
 }
@@ -41,6 +38,9 @@ func (g *generator) share(values ...value) {
 func (g *generator) collection(k kind, flavor string, items []value) value {
 	if k == tupleKind {
 		return g.tuple(items)
+	}
+	if row, ok := g.row(k, items); ok {
+		return row
 	}
 	g.share(items...)
 	element := of(unknownKind)
@@ -90,7 +90,7 @@ func (g *generator) composite(t *typ, items []value) value {
 		body = "\n" + strings.Join(entries, ",\n") + ",\n"
 	}
 	v := operand(t, "%s{%s}", t, body)
-	v.as = func(wider *typ) value { return g.composite(wider, items) }
+	v.length, v.as = len(items), func(wider *typ) value { return g.composite(wider, items) }
 	return v
 }
 
@@ -168,9 +168,16 @@ func (g *generator) index(x, i value, place bool) value {
 			return g.part(x, 1, x.at(primary)+"["+key+"]")
 		}
 		return g.part(x, 1, "valueAt("+x.code+", "+key+")")
+	case x.typ.is(rowKind) && i.is(0):
+		x.typ = of(stringKind)
+		return x
+	case x.typ.is(recordKind, tupleKind) && place && x.typ.flavor != "":
+		g.refuse("a change to a list or dict that holds values of several types", "make a new one with the changed value")
+	case x.typ.is(recordKind) && x.typ.flavor == dictRow && i.text != nil && slices.Contains(x.typ.fields, *i.text):
+		return g.field(x, slices.Index(x.typ.fields, *i.text))
 	case x.typ.is(setKind) && !g.python:
 		return g.contains(x, i)
-	case x.typ.is(tupleKind) && g.python && i.integer != nil:
+	case (x.typ.is(tupleKind) || x.typ.flavor == namedRow) && g.python && i.integer != nil:
 		if n := int64(len(x.typ.args)); *i.integer >= -n && *i.integer < n {
 			return g.field(x, int((*i.integer+n)%n))
 		}
@@ -215,6 +222,14 @@ func (g *generator) slice(n *syntax.Slice) value {
 		return g.coerce(g.expr(node), of(intKind))
 	}
 	low, high, step := bound(n.Low, 0), bound(n.High, 1<<62), bound(n.Step, 1)
+	if x.typ.is(tupleKind) && x.typ.flavor != "" {
+		g.refuse("a slice of a list that holds values of several types", "use a tuple")
+	}
+	if x.typ.is(tupleKind) && n.Low == nil && n.High == nil && step.is(-1) && x.isSimple() {
+		fields := g.fields(x)
+		slices.Reverse(fields)
+		return g.tuple(fields)
+	}
 	if x.typ.is(tupleKind) && low.integer != nil && high.integer != nil && step.is(1) && x.isSimple() {
 		size := int64(len(x.typ.args))
 		clamp := func(i int64) int64 { return min(max(i+size*(i>>63&1), 0), size) }
@@ -266,7 +281,8 @@ func (g *generator) tryElements(v value) (value, bool) {
 	case v.typ.is(optionKind):
 		return operand(listOf(v.typ.args[0], "List"), "noneOrOne(%s)", v.typed()), true
 	case v.typ.is(tupleKind) && g.python && (v.parts != nil || v.isSimple()):
-		return g.collection(listKind, other, g.fields(v)), true
+		list := g.collection(listKind, other, g.fields(v))
+		return list, list.typ.is(listKind)
 	}
 	return v, false
 }

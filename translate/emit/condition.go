@@ -3,8 +3,8 @@ package emit
 import (
 	"fmt"
 	"go/ast"
-"go/parser"
-"go/token"
+	"go/parser"
+	"go/token"
 	"maps"
 	"slices"
 	"strings"
@@ -162,6 +162,8 @@ func (g *generator) equality(op token.Token, x, y value) value {
 	}
 	var same value
 	switch t := join(x.typ, y.typ, false); {
+	case x.code == "nil":
+		return operand(of(boolKind), "%t", op == token.EQL)
 	case y.code == "nil" && x.typ.is(optionKind, matchKind):
 		same = infix(of(boolKind), x, op, y)
 		if same.ifTrue = []string{x.code}; op == token.EQL {

@@ -244,6 +244,9 @@ func (g *generator) construct(t *typ, args []syntax.Arg) value {
 	for i, name := range t.fields {
 		params[i].Pattern = &syntax.Name{Text: name}
 	}
+	if t.flavor == namedRow {
+		return g.rowOf(t, g.exprs(g.arrange(t.name, params, args)))
+	}
 	v := operand(t, "%s{%s}", t, codes(g.arguments(g.arrange(t.name, params, args), t.args)))
 	v.as = func(*typ) value { return v }
 	return v

@@ -79,7 +79,9 @@ func percentLayout(spec []string) layout {
 // percentFormat translates Python's format % operands.
 func (g *generator) percentFormat(format, operands value) value {
 	switch {
-	case !operands.typ.is(tupleKind):
+	case operands.typ.flavor == tupled:
+		g.refuse("a format with a tuple of unknown length", "write its items out")
+	case !operands.typ.is(tupleKind) && operands.typ.flavor != namedRow || operands.typ.flavor == listRow:
 		return g.percent(format, []value{operands})
 	case operands.parts != nil || operands.isSimple():
 		return g.percent(format, g.fields(operands))

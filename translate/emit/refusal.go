@@ -8,6 +8,8 @@ import (
 	"goshell/translate/syntax"
 )
 
+const libraryHint = "goshell has Go's standard library: strings, math, slices, regexp and the rest"
+
 const dataFrameHint = `in Go, read rows into structs and use RDD operations: sc.CSVFile[Sale]("sales.csv").Filter(...)`
 
 // foreign gives, for the first word of a path or for a method, what it belongs to and the Go for its job.
@@ -21,9 +23,8 @@ func foreign(word string) (what, hint string) {
 		{"datetime java", "dates and Java's libraries", "in Go: time.Parse(time.DateOnly, s)"},
 		{"open Source io", "files", "in Go, a file's lines are sc.TextFile(path).Collect()"},
 		{"StreamingContext", "streaming", ""},
-		{"Try", "Try", "in Go, TryMap drops the records that fail: lines.TryMap(strconv.Atoi)"},
 		{"null", "null", "in Go, a value that may be missing is a pointer; Option translates to one"},
-		{"namedtuple", "classes", "in Go: type Point struct{ X, Y float64 }"},
+		{"Counter", "Counter", "in Go: rdd.CountByValue(), or counts[x]++ on a map"},
 		{"type isinstance isInstanceOf getClass", "types at run time", `Go's types are fixed; fmt.Printf("%T\n", x) shows one`},
 		{"saveAsPickleFile pickleFile saveAsSequenceFile sequenceFile saveAsObjectFile objectFile", "binary formats", "in Go: rdd.SaveAsTextFile(dir)"},
 	} {
@@ -44,15 +45,26 @@ func (g *generator) refuseGlobal(path string, in *invocation) {
 		g.refuse(path+": the subset has only Spark's RDDs", dataFrameHint)
 	}
 	if g.isGlobal(path) {
-		g.refuse(path+g.describeArguments(in), "")
+		g.refuse(path+g.describeArguments(in)+": these arguments are not in the subset", libraryHint)
 	}
 	if !strings.Contains(path, ".") && !in.called {
 		syntax.Malformed(g.line, "%s is not defined", path)
 	}
-	g.refuse(path+": it is not defined, or not in the subset", "goshell has Go's standard library: strings, math, slices, regexp and the rest")
+	g.refuse(path+": it is not defined, or not in the subset", libraryHint)
+}
+
+// noFrame gives v, unless it is a DataFrame that has not become an RDD.
+func (g *generator) noFrame(v value) value {
+	if v.typ.is(readerKind, frameKind) {
+		g.refuse("spark.read: DataFrames and SQL are not RDDs", dataFrameHint)
+	}
+	return v
 }
 
 func (g *generator) refuseMethod(t *typ, name string, in *invocation) {
+	if t.is(readerKind, frameKind) {
+		g.refuse("spark.read's "+name+": DataFrames and SQL are not RDDs", dataFrameHint)
+	}
 	if what, hint := foreign(name); what != "" {
 		g.refuse(name+": the subset leaves out "+what, hint)
 	}

@@ -17,7 +17,12 @@ func (g *generator) regexpCall(name string, a *application, receiver value, t *t
 	given, text := operands["pattern"], operands["string"]
 	pattern := given.typ.name
 	if given.fixed != nil {
-		pattern = g.goPattern(*given.fixed)
+		// Words of some letters only are found among all words, as Go's \b knows only ASCII.
+		if word := wordsOfClass.FindStringSubmatch(*given.fixed); word != nil && name == "findall" && g.python && len(a.in.args) == 2 {
+			words, test := g.regexpNamed(g.goPattern(`\w+`)), g.regexpNamed("^"+word[1]+"$")
+			return operand(t, "filterSlice(%s.FindAllString(%s, -1), func(word string) bool { return %s.MatchString(word) })", words, text.code, test)
+		}
+		pattern = strings.TrimPrefix(operands["flags"].code, "(?:)") + g.goPattern(*given.fixed)
 	} else if !given.typ.is(regexpKind) {
 		g.refuse("a regular expression that is not a constant", "write it in place; in Go: regexp.MustCompile(pattern)")
 	}
@@ -29,9 +34,7 @@ func (g *generator) regexpCall(name string, a *application, receiver value, t *t
 		if pattern == given.typ.name && given.isSimple() {
 			return given.code
 		}
-		return g.declareOnce(g.top, "regexp "+pattern, g.fresh("pattern", "re"), func(name string) string {
-			return name + " := regexp.MustCompile(" + quote(pattern) + ")"
-		})
+		return g.regexpNamed(pattern)
 	}
 	switch name {
 	case "compile":
@@ -49,7 +52,13 @@ func (g *generator) regexpCall(name string, a *application, receiver value, t *t
 		}
 		return operand(t, "%s.FindStringSubmatch(%s)", compiled(anchored), text.code)
 	}
-	plain := tree.Op == resyntax.OpLiteral && tree.Flags&resyntax.FoldCase == 0 && given.fixed != nil
+	return g.everyMatch(name, operands, pattern, tree, compiled, t)
+}
+
+// everyMatch translates the uses that go through all of a pattern's matches: split, findall and replace.
+func (g *generator) everyMatch(name string, operands map[string]value, pattern string, tree *resyntax.Regexp, compiled func(string) string, t *typ) value {
+	text := operands["string"]
+	plain := tree.Op == resyntax.OpLiteral && tree.Flags&resyntax.FoldCase == 0
 	if name == "split" && pattern == "" && !g.python {
 		return operand(t, `dropTrailingEmpty(append(strings.Split(%s, ""), ""))`, text.code)
 	}
@@ -80,6 +89,13 @@ func (g *generator) regexpCall(name string, a *application, receiver value, t *t
 	return parts
 }
 
+// regexpNamed gives a variable that holds the compiled pattern, so that it is compiled once.
+func (g *generator) regexpNamed(pattern string) string {
+	return g.declareOnce(g.top, "regexp "+pattern, g.fresh("pattern"), func(name string) string {
+		return name + " := regexp.MustCompile(" + quote(pattern) + ")"
+	})
+}
+
 func hasOptionalGroup(re *resyntax.Regexp, optional bool) bool {
 	optional = optional || slices.Contains([]resyntax.Op{resyntax.OpQuest, resyntax.OpStar, resyntax.OpAlternate}, re.Op) ||
 		re.Op == resyntax.OpRepeat && re.Min == 0
@@ -106,6 +122,7 @@ var (
 	patternPiece = regexp.MustCompile(`(?s)\[\^?\]?(?:\\.|[^\]\\])*\]|\\p\{\w+\}|\\.|\{,`)
 	classPiece   = regexp.MustCompile(`(?s)\\p\{\w+\}|\\.`)
 	wholeWords   = regexp.MustCompile(`^\\b(\\w(?:\+|\{\d+,\}))\\b$`)
+	wordsOfClass = regexp.MustCompile(`^\\b(\[(?:a-z|A-Z|0-9)+\](?:\+|\{\d+,?\d*\}))\\b$`)
 	posixClass   = regexp.MustCompile(`^\\p\{(Punct|Alpha|Alnum|Digit|Lower|Upper|Space|Blank)\}$`)
 )
 

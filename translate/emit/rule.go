@@ -79,7 +79,7 @@ var tables = sync.OnceValue(func() map[string]map[string][]*rule {
 
 var (
 	parameterStart = regexp.MustCompile(`(?:^|, )(\w+)([?*]?): `)
-	libraryPrefix  = regexp.MustCompile(`^(builtins\.|(pyspark|org\.apache\.spark)\.([a-z]\w*\.)*|(scala\.)?(collection\.)?(mutable\.|immutable\.|util\.)?|java\.lang\.)`)
+	libraryPrefix  = regexp.MustCompile(`^(builtins\.|java\.lang\.|(pyspark|org\.apache)\.([a-z]\w*\.)*|(scala\.)?(collection\.)?(mutable\.|immutable\.|util\.)?)`)
 )
 
 func parseRule(line string) (names []string, r *rule) {
@@ -135,6 +135,10 @@ func (g *generator) resolve(written *syntax.Type, b bindings) *typ {
 		return of(boolKind)
 	case mixed:
 		return of(floatKind).flavored(mixed)
+	case position:
+		return of(intKind).flavored(position)
+	case attempted:
+		t.kind, t.flavor, arity = optionKind, attempted, 1
 	case "Translation":
 		return &typ{kind: opaqueKind, name: "*strings.Replacer"}
 	case "SparkSession", "SparkConf":

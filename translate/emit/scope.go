@@ -146,7 +146,7 @@ func namesFor(t *typ) []string {
 }
 
 // reserved are the names that the generated Go needs for itself, apart from the helpers'.
-const reserved = ` any append bool byte copy delete uint16 false float32 float64 int int32 len make max min new nil panic rune string true main init
+const reserved = ` any append bool byte copy delete uint16 false float32 float64 int int32 len make max min new nil panic recover rune string true main init
 	big cmp fmt maps math os filepath rand regexp slices strconv strings time unicode utf16 utf8 Pair RDD Stats Broadcast Accumulator `
 
 // safeName gives the Go name for a name of the source.

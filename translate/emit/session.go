@@ -167,6 +167,8 @@ func (v *variable) describes(declared types.Type) bool {
 		return v.def.fixed == nil || declared != nil && fromGo(declared).String() == v.def.fixed.typ.String()
 	case v.typ.is(setupKind, contextKind):
 		return true
+	case v.made && v.typ.flavor == namedRow:
+		return declared != nil
 	}
 	return declared != nil && fromGo(declared).String() == v.typ.String()
 }

@@ -80,7 +80,7 @@ func (g *generator) show(m *message, v value, repr bool) {
 		m.text("None")
 	case t.is(optionKind) && g.python:
 		m.call("noneText(%s, %s)", v.code, g.formatter(t.args[0], repr))
-	case t.is(optionKind):
+	case t.is(optionKind) && t.flavor != attempted:
 		m.call("optionText(%s, %s)", v.code, g.formatter(t.args[0], repr))
 	case t.is(listKind, setKind, mapKind):
 		g.showCollection(m, v)
@@ -130,17 +130,31 @@ func (g *generator) showFields(m *message, v value) {
 		m.text(")")
 		return
 	}
-	m.text(t.name + "(")
+	opening, label, closing := t.name+"(", "", ")"
+	switch t.flavor {
+	case listRow:
+		opening, closing = "[", "]"
+	case dictRow:
+		opening, label, closing = "{", "'%s': ", "}"
+	case namedRow:
+		label = "%s="
+	case other:
+		g.refuse("the printing of what is a tuple in one place and a list in another", "use tuples in both")
+	}
+	m.text(opening)
 	for i, field := range g.fields(v) {
 		if i > 0 {
 			m.text(map[bool]string{true: ", ", false: ","}[g.python])
 		}
+		if label != "" {
+			m.text(fmt.Sprintf(label, t.fields[i]))
+		}
 		g.show(m, field, true)
 	}
-	if len(t.args) == 1 && g.python {
+	if len(t.args) == 1 && g.python && t.flavor == "" {
 		m.text(",")
 	}
-	m.text(")")
+	m.text(closing)
 }
 
 func (g *generator) showCollection(m *message, v value) {
@@ -154,6 +168,8 @@ func (g *generator) showCollection(m *message, v value) {
 		m.call(`seqText("Set", %s, %s)`, g.keys(v).code, g.formatter(t.args[0], true))
 	case g.python && t.flavor == "List":
 		m.call("listText(%s, %s)", v.code, g.formatter(t.args[0], true))
+	case g.python && t.flavor == tupled:
+		m.call("tupleText(%s, %s)", v.code, g.formatter(t.args[0], true))
 	case g.python:
 		g.refuse("the printing of a range, view, group or iterator, of which Python shows no plain list", "make a list of it: list(x), or rdd.mapValues(list)")
 	case t.flavor == "Array" || t.flavor == "Range" || t.flavor == iterator || t.flavor == other:
@@ -231,6 +247,10 @@ func (g *generator) print(a *application, form string) value {
 			plain = false
 		}
 		operands = append(operands, text)
+	}
+	if form == "python" && a.args[3].typ != nil {
+		g.show(&whole, end, false)
+		return operand(of(unitKind), "fmt.Fprint(%s, %s)", a.args[3].code, whole.value().code)
 	}
 	if plain {
 		return operand(of(unitKind), "fmt.Println(%s)", codes(operands))

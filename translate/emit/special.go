@@ -38,6 +38,8 @@ func (g *generator) special(name string, a *application, receiver value, t *typ)
 		return g.literalOfRule(a, t)
 	case "list":
 		return copied(subject(receiver, args), t)
+	case "tuple":
+		return g.tupleOfList(args[0])
 	case "concat":
 		if a.name == ":::" { // the parser has swapped its operands
 			receiver, args[0] = args[0], receiver
@@ -257,7 +259,7 @@ func (g *generator) sortedList(list value, t *typ) value {
 	default:
 		v = operand(t, "sortedFunc(%s, %s)", list.code, g.comparator(element, false))
 	}
-	v.sorted = true
+	v.sorted, v.length = true, list.length
 	return v
 }
 

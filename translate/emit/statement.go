@@ -173,7 +173,7 @@ func (g *generator) effect(node syntax.Node) {
 	if g.foreach(node) {
 		return
 	}
-	switch v := g.expr(node); {
+	switch v := g.noFrame(g.expr(node)); {
 	case v.typ.is(setupKind), v.typ.is(contextKind) && !syntax.IsName(node, "sc"):
 		g.dropped()
 	case v.code == "nil":
@@ -252,7 +252,7 @@ func (g *generator) jump(n *syntax.Jump) (ends bool) {
 	case n.Word != "return":
 		f.breaks = f.breaks || n.Word == "break"
 		g.emit("%s", n.Word)
-	case !f.def:
+	case !f.def && (!g.python || f == g.top.frame):
 		g.refuse("a return outside a def", "in Go, a function literal's return leaves only that literal")
 	case f.yields:
 		g.emit("return %s", g.find(yielded).code)

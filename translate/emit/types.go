@@ -36,19 +36,28 @@ const (
 	setupKind   kind = "Setup" // a SparkConf or SparkSession, which goshell has no need of
 	regexpKind  kind = "Regexp"
 	matchKind   kind = "Match"
+	readerKind  kind = "Reader" // spark.read
+	frameKind   kind = "Frame"  // a DataFrame of lines, which can only become an RDD
+	rowKind     kind = "Row"    // one of its rows
 	anyKind     kind = "Any"
 	opaqueKind  kind = "Opaque" // a Go type that can only be passed along
 )
 
 // A flavor is what the source language distinguishes and the Go type does not.
 const (
-	mixed    = "Mixed"    // a Python number that may be an int or a float
-	iterator = "Iterator" // a list that can be read once
-	other    = "Other"    // a list whose printed form is not known
-	ordered  = "Ordered"  // a map that remembers the order of insertion
-	counts   = "Counts"   // a map of Spark's in which a missing key gives 0
-	defaults = "Defaults" // an ordered map in which a missing key gives a zero value
-	variadic = "Variadic" // a function
+	mixed     = "Mixed"    // a Python number that may be an int or a float
+	iterator  = "Iterator" // a list that can be read once
+	other     = "Other"    // a list whose printed form is not known
+	ordered   = "Ordered"  // a map that remembers the order of insertion
+	counts    = "Counts"   // a map of Spark's in which a missing key gives 0
+	defaults  = "Defaults" // an ordered map in which a missing key gives a zero value
+	listRow   = "ListRow"  // a tuple that Python has as a list of several types
+	dictRow   = "DictRow"  // a record that Python has as a dict of several types
+	namedRow  = "NamedRow" // a record that is a namedtuple
+	tupled    = "Tupled"   // a list that Python has as a tuple
+	position  = "Position" // a Go int that Scala has as an Int
+	attempted = "Try"      // an option that Scala has as a Try
+	variadic  = "Variadic" // a function
 )
 
 // typ is a type of the source language. It is never changed once made.
@@ -85,7 +94,7 @@ func (t *typ) has(kinds ...kind) bool {
 
 // isKey reports whether Go's == and Spark's hashing both work on t's values.
 func (t *typ) isKey() bool {
-	return !t.has(listKind, mapKind, setKind, optionKind, funcKind, rddKind, unitKind, matchKind)
+	return t.flavor != listRow && t.flavor != dictRow && !t.has(listKind, mapKind, setKind, optionKind, funcKind, rddKind, unitKind, matchKind)
 }
 
 func (t *typ) with(i int, arg *typ) *typ {
@@ -126,13 +135,16 @@ func (t *typ) String() string {
 	case rddKind, sharedKind, counterKind:
 		return string(t.kind) + "[" + args[0] + "]"
 	case recordKind, opaqueKind:
+		if t.flavor != "" {
+			return t.name + "[" + strings.Join(args, ", ") + "]"
+		}
 		return t.name
 	case statsKind, levelKind, contextKind, setupKind:
 		return string(t.kind)
 	}
 	return map[kind]string{
 		unknownKind: "int", boolKind: "bool", int32Kind: "int32", intKind: "int", float32Kind: "float32", floatKind: "float64",
-		stringKind: "string", charKind: "string", regexpKind: "*regexp.Regexp", matchKind: "[]string", anyKind: "any",
+		stringKind: "string", charKind: "string", rowKind: "string", regexpKind: "*regexp.Regexp", matchKind: "[]string", anyKind: "any",
 	}[t.kind]
 }
 
@@ -182,7 +194,9 @@ func join(a, b *typ, mix bool) *typ {
 	if a.name != b.name {
 		joined.name = ""
 	}
-	if a.flavor != b.flavor {
+	if a.flavor != b.flavor && a.is(tupleKind) {
+		joined.flavor = other
+	} else if a.flavor != b.flavor {
 		joined.flavor = map[kind]string{listKind: other, mapKind: ordered}[a.kind]
 	}
 	return &joined

@@ -27,6 +27,7 @@ type value struct {
 	fixed    *string // its value, if it is such a constant or a variable that only ever holds one
 	natural  bool    // never negative
 	product  bool    // the result of a multiplication
+	length   int     // of a list, if that is known and not 0
 	sorted   bool    // a list in ascending order
 
 	parts    []value          // the items of a tuple literal
@@ -194,7 +195,7 @@ func (g *generator) tryCoerce(v value, t *typ) (value, bool) {
 	case v.typ.is(unknownKind):
 		v.typ = t
 		return v, true
-	case v.typ.isNumber() && v.typ.rank() < t.rank():
+	case v.typ.isNumber() && v.typ.rank() < t.rank(), v.typ.flavor == position && t.is(int32Kind):
 		return convert(v, t), true
 	case v.typ.is(optionKind) && !t.is(optionKind):
 		return g.tryCoerce(g.present(v), t)

@@ -27,7 +27,8 @@ const Version2 = "python 2"
 type parser struct {
 	syntax.Cursor
 	version2 bool
-	yields   bool // the function being parsed does
+	tries    []syntax.Node // of the function being parsed
+	yields   bool          // the function being parsed does
 }
 
 // Parse reads a program. It panics with a *syntax.Refusal if it cannot.
@@ -38,6 +39,7 @@ func Parse(source string) *syntax.Block {
 		program.Statements = append(program.Statements, p.line()...)
 	}
 	program.Statements = append(program.Statements, syntax.Statement{Comments: p.Peek().Comments})
+	p.endTries(program)
 	if p.version2 {
 		mark := syntax.Statement{Node: &syntax.Import{Paths: map[string]string{Version2: Version2}}}
 		program.Statements = append([]syntax.Statement{mark}, program.Statements...)
@@ -129,14 +131,42 @@ func (p *parser) compound() syntax.Node {
 		return p.def(at)
 	case p.Is("class"):
 		syntax.Refuse(at.Line(), "a class", "in Go: type Point struct{ X, Y float64 }")
-	case p.Is("try"):
-		syntax.Refuse(at.Line(), "try and except", "in Go, TryMap drops the records that fail: lines.TryMap(strconv.Atoi)")
+	case p.Accept("try"):
+		return p.try(at)
 	case p.Is("with"):
 		syntax.Refuse(at.Line(), "a with statement", "in Go, a file's lines are sc.TextFile(path).Collect()")
 	case p.Is("@"):
 		syntax.Refuse(at.Line(), "a decorator", "in Go, wrap the function: g := wrap(f)")
 	}
 	return nil
+}
+
+// try reads a try with one except. Only one that ends a def translates, as the return of either block's result.
+func (p *parser) try(at syntax.At) syntax.Node {
+	body := p.block()
+	if !p.Accept("except") {
+		syntax.RefuseTry(at.Line())
+	}
+	if !p.Is(":") {
+		if p.expression(); p.Accept("as") {
+			p.Word()
+		}
+	}
+	node := &syntax.Jump{At: at, Word: "return", X: syntax.TryOf(body, p.block())}
+	if p.Is("except", "else", "finally") {
+		syntax.RefuseTry(at.Line())
+	}
+	p.tries = append(p.tries, node)
+	return node
+}
+
+// endTries refuses the tries that have been read, unless there is one and it is last in the given body.
+func (p *parser) endTries(body *syntax.Block) {
+	for _, try := range p.tries {
+		if p.yields || try != body.Statements[len(body.Statements)-1].Node {
+			syntax.RefuseTry(try.Line())
+		}
+	}
 }
 
 func (p *parser) loopBody() syntax.Node {
@@ -165,10 +195,12 @@ func (p *parser) def(at syntax.At) syntax.Node {
 	if p.Accept("->") {
 		p.expression() // annotations bind nothing in Python; types come from the calls
 	}
-	outer := p.yields
-	p.yields = false
-	def.Func.Body = p.block()
-	def.Func.Yields, p.yields = p.yields, outer
+	yields, tries := p.yields, p.tries
+	p.yields, p.tries = false, nil
+	body := p.block()
+	p.endTries(body)
+	def.Func.Body, def.Func.Yields = body, p.yields
+	p.yields, p.tries = yields, tries
 	return def
 }
 

@@ -54,8 +54,10 @@ func (p *parser) control(block bool) syntax.Node {
 			jump.X = p.expression()
 		}
 		return jump
-	case p.Is("try", "throw"):
-		syntax.Refuse(at.Line(), p.Peek().Text, "in Go, TryMap drops the records that fail: lines.TryMap(strconv.Atoi)")
+	case p.Accept("try"):
+		return p.try(at)
+	case p.Is("throw"):
+		syntax.Refuse(at.Line(), "throw", `in Go, a function that fails returns an error: return 0, errors.New("why")`)
 	}
 	x := p.infix(0)
 	switch {
@@ -75,6 +77,19 @@ func (p *parser) control(block bool) syntax.Node {
 		return &syntax.Instance{At: at, X: &syntax.Member{At: at, X: x, Name: "asInstanceOf"}, Types: []*syntax.Type{t}}
 	}
 	return x
+}
+
+func (p *parser) try(at syntax.At) syntax.Node {
+	body := p.expression()
+	if !p.Accept("catch") {
+		syntax.RefuseTry(at.Line())
+	}
+	p.Expect("{")
+	cases := p.cases()
+	if len(cases) > 1 || cases[0].Guard != nil || p.Is("finally") {
+		syntax.RefuseTry(at.Line())
+	}
+	return syntax.TryOf(body, cases[0].Body)
 }
 
 func (p *parser) condition() syntax.Node {
@@ -188,7 +203,7 @@ func (p *parser) cases() []syntax.Case {
 // Scala it follows from the first character.
 func (p *parser) precedence() int {
 	t := p.Peek()
-	if p.atBreak() || p.Is("=", "=>", "<-", ":", "+=", "-=", "*=", "/=", "%=", "++=", "else", "match", "yield", "if", "case") {
+	if p.atBreak() || p.Is("=", "=>", "<-", ":", "+=", "-=", "*=", "/=", "%=", "++=", "else", "match", "yield", "if", "case", "catch", "finally") {
 		return -1
 	}
 	switch t.Kind {
@@ -258,14 +273,45 @@ func (p *parser) postfix(x syntax.Node) syntax.Node {
 
 // apply builds a call. The second argument list of a curried method joins the first.
 func apply(at syntax.At, fun syntax.Node, args []syntax.Arg) syntax.Node {
-	curried := []string{"fold", "foldLeft", "foldByKey", "aggregate", "treeAggregate", "aggregateByKey", "fill", "tabulate", "top", "takeOrdered", "max", "min"}
+	curried := []string{"fold", "foldLeft", "foldByKey", "aggregate", "treeAggregate", "aggregateByKey", "fill", "top", "takeOrdered", "max", "min"}
+	method, _ := fun.(*syntax.Member)
+	if len(args) == 1 && (syntax.IsName(fun, "Try") || method != nil && method.Name == "Try") {
+		return syntax.CallOf(fun, &syntax.Lambda{At: at, Body: args[0].Value}) // its argument runs inside it
+	}
+	if len(args) == 1 && method != nil && method.Name == "collect" {
+		if partial := keepMatches(args[0].Value); partial != nil {
+			return syntax.MethodCall(method.X, "flatMap", partial)
+		}
+	}
 	if first, ok := fun.(*syntax.Call); ok && len(args) > 0 {
 		_, isIndex := args[0].Value.(*syntax.Number)
-		if method, ok := first.Fun.(*syntax.Member); ok && !isIndex && slices.Contains(curried, method.Name) {
+		if method, ok := first.Fun.(*syntax.Member); ok && (!isIndex || method.Name == "fill") && slices.Contains(curried, method.Name) {
+			if method.Name == "fill" { // its value is computed for each element
+				args[0].Value = &syntax.Lambda{At: at, Body: args[0].Value}
+			}
 			return &syntax.Call{At: first.At, Fun: method, Args: append(first.Args, args...)}
 		}
 	}
 	return &syntax.Call{At: at, Fun: fun, Args: args}
+}
+
+// keepMatches turns { case ... } into a function that gives a list: of the
+// arm's value, or an empty one if no arm matches. It gives nil for another node.
+func keepMatches(node syntax.Node) syntax.Node {
+	lambda, ok := node.(*syntax.Lambda)
+	if !ok {
+		return nil
+	}
+	match, ok := lambda.Body.(*syntax.Match)
+	if !ok {
+		return nil
+	}
+	list := &syntax.Name{At: match.At, Text: "scala.List"}
+	for i := range match.Cases {
+		match.Cases[i].Body = syntax.CallOf(list, match.Cases[i].Body)
+	}
+	match.Cases = append(match.Cases, syntax.Case{Pattern: &syntax.Name{At: match.At, Text: "_"}, Body: syntax.CallOf(list)})
+	return lambda
 }
 
 func (p *parser) argument() syntax.Arg {

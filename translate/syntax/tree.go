@@ -283,3 +283,15 @@ func IsName(n Node, text string) bool {
 	name, ok := n.(*Name)
 	return ok && name.Text == text
 }
+
+// TryOf builds an expression that gives body's value or, if that fails, handler's.
+func TryOf(body, handler Node) *Call {
+	at := At(body.Line())
+	return CallOf(&Name{At: at, Text: "attempt" + Unnamed}, &Lambda{At: at, Body: body}, &Lambda{At: at, Body: handler})
+}
+
+// RefuseTry refuses a try that TryOf cannot stand for.
+func RefuseTry(line int) {
+	Refuse(line, "this try: only one with a single handler, which gives a function's result, is in the subset",
+		"in Go, TryMap drops the records that fail: lines.TryMap(strconv.Atoi)")
+}

@@ -1,10 +1,11 @@
 """Record what real Spark prints for the snippets in python.txtar and scala.txtar.
 
-Usage: record.py [python] [scala]
+Usage: record.py [--all] [python] [scala]
 
 Needs PySpark under Python 3.11 or 3.12, and spark-shell on PATH. Each NAME.py
-or NAME.scala in an archive gets a NAME.out after it. Snippets run with two
-cores, in a folder that holds a copy of goshell's samples.
+or NAME.scala in an archive gets a NAME.out after it, unless it has one and
+--all is not given. Snippets run with two cores, in a folder that
+holds a copy of goshell's samples.
 """
 
 import contextlib
@@ -16,6 +17,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import traceback
 import warnings
 from pathlib import Path
 
@@ -24,9 +26,9 @@ SAMPLES = HERE.parent.parent / "examples" / "data"
 
 
 def read_archive(path: Path) -> tuple[str, dict[str, str]]:
-    """Give an archive's opening comment, and its snippets by file name."""
+    """Give an archive's opening comment, and its files by name."""
     comment, *rest = re.split(r"^-- (\S+) --\n", path.read_text(encoding="utf-8"), flags=re.M)
-    return comment, {name: text for name, text in zip(rest[::2], rest[1::2]) if not name.endswith(".out")}
+    return comment, dict(zip(rest[::2], rest[1::2]))
 
 
 def as_python3(source: str) -> str:
@@ -56,9 +58,13 @@ def run_python(snippets: dict[str, str]) -> dict[str, str]:
     outputs = {}
     for name, source in snippets.items():
         print(name, file=sys.stderr)
-        with contextlib.redirect_stdout(io.StringIO()) as output:
-            exec(as_python3(source), {"__name__": "__main__", "sc": sc, "spark": spark})
-        outputs[name] = output.getvalue()
+        try:
+            with contextlib.redirect_stdout(io.StringIO()) as output:
+                exec(as_python3(source), {"__name__": "__main__", "sc": sc, "spark": spark})
+        except Exception:
+            traceback.print_exc()
+        else:
+            outputs[name] = output.getvalue()
     return outputs
 
 
@@ -74,25 +80,28 @@ def run_scala(snippets: dict[str, str]) -> dict[str, str]:
     shell = ["spark-shell", "--master", "local[2]", "--conf", "spark.ui.enabled=false"]
     shell += ["--driver-java-options", "-Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8"]
     log = subprocess.run(shell, input="\n".join(commands) + "\n", stdout=subprocess.PIPE, encoding="utf-8", check=True).stdout
-    outputs = dict(re.findall(r"<begin (\S+)>\n((?:(?!<begin ).)*?)<end>", log, flags=re.S))
-    if failed := snippets.keys() - outputs.keys():
-        sys.exit(f"{log}\nfailed: {sorted(failed)}")
-    return outputs
+    print(log, file=sys.stderr)
+    return dict(re.findall(r"<begin (\S+)>\n((?:(?!<begin ).)*?)<end>", log, flags=re.S))
 
 
-def record(language: str) -> None:
+def record(language: str, again: bool) -> set[str]:
+    """Bring an archive's outputs up to date, and give the snippets that failed."""
     archive = HERE / f"{language}.txtar"
-    comment, snippets = read_archive(archive)
-    runnable = {name: source.replace("sample:", "") for name, source in snippets.items()}
+    comment, files = read_archive(archive)
+    snippets = {name: Path(name).stem + ".out" for name in files if not name.endswith(".out")}
+    wanted = {name: files[name].replace("sample:", "") for name, out in snippets.items() if again or out not in files}
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
         shutil.copytree(SAMPLES, scratch, dirs_exist_ok=True)
-        outputs = {"python": run_python, "scala": run_scala}[language](runnable)
-    files = (f"-- {name} --\n{source}-- {Path(name).stem}.out --\n{outputs[name]}" for name, source in snippets.items())
-    archive.write_text(comment + "".join(files), encoding="utf-8")
+        outputs = {"python": run_python, "scala": run_scala}[language](wanted)
+    files |= {snippets[name]: output for name, output in outputs.items()}
+    names = [name for pair in snippets.items() for name in pair if name in files]
+    archive.write_text(comment + "".join(f"-- {name} --\n{files[name]}" for name in names), encoding="utf-8")
+    return wanted.keys() - outputs.keys()
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
-    for language in sys.argv[1:] or ["python", "scala"]:
-        record(language)
+    for language in [arg for arg in sys.argv[1:] if arg != "--all"] or ["python", "scala"]:
+        if failed := record(language, again="--all" in sys.argv):
+            sys.exit(f"failed: {sorted(failed)}")
