@@ -24,7 +24,7 @@ type piece struct {
 	tier    tier
 }
 
-// Private is a package-level name, or a method's, that belongs to one kernel.
+// Private is the name of a variable, constant, function or method that belongs to one kernel.
 // Two kernels may hold different copies of one variable, or different versions
 // of one function, so they share nothing but types.
 type Private string

@@ -43,7 +43,7 @@ type Kernel struct {
 // Runtime names the *task.Segment in a kernel's Value and Funcs.
 const Runtime = "_s"
 
-// Variable is a package-level variable that each task fills from Data.
+// Variable is a variable that each task fills from Data.
 type Variable struct {
 	Name Private
 	Type types.Type
@@ -54,7 +54,7 @@ type Variable struct {
 type Accumulator struct {
 	ID          int
 	Type        types.Type
-	Total, Used Private // package-level variables; Used is a bool
+	Total, Used Private // variables; Used is a bool
 	Merge       func(ctx context.Context, total []byte) error
 }
 

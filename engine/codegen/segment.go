@@ -28,6 +28,8 @@ type Segment struct {
 	Kernels []*Kernel
 	Sites   []Site // indexed by a task.Blame's Site
 	Err     error  // why it must not run
+	// HasGlobals says that one copy of the code cannot run twice at once.
+	HasGlobals bool
 
 	prelude Prelude
 	code    Code

@@ -63,17 +63,27 @@ func (w *Writer) load(k *Kernel) int {
 	n := len(w.segment.Kernels)
 	w.segment.Kernels = append(w.segment.Kernels, k)
 	decls, setup := Write(k.Decls), w.declareSpare(k)
+	// A variable is local to the segment's function, unless a declared function uses it.
+	declare := func(name Private, t types.Type) {
+		if slices.ContainsFunc(k.Decls, func(p piece) bool { return p.private == name }) {
+			decls.Line("var ", name, " ", t)
+			w.segment.HasGlobals = true
+		} else {
+			setup.Line("var ", name, " ", t)
+		}
+	}
 	var addresses []Code
 	for _, v := range k.Variables {
-		decls.Line("var ", v.Name, " ", v.Type)
+		declare(v.Name, v.Type)
 		addresses = append(addresses, Write("&", v.Name))
+	}
+	for i, a := range k.Accumulators {
+		declare(a.Total, a.Type)
+		declare(a.Used, types.Typ[types.Bool])
+		setup.Line(Runtime, ".Accumulate(", n, ", ", i, ", &", a.Total, ", &", a.Used, ")")
 	}
 	if addresses != nil {
 		setup.Line(Runtime, ".Load(", n, ", []interface{}{", List(k.Funcs), "}, []interface{}{", List(addresses), "})")
-	}
-	for i, a := range k.Accumulators {
-		decls.Line("var ", a.Total, " ", a.Type, "\nvar ", a.Used, " bool")
-		setup.Line(Runtime, ".Accumulate(", n, ", ", i, ", &", a.Total, ", &", a.Used, ")")
 	}
 	w.decls.Add(decls.within(n))
 	w.setup.Add(setup.within(n))

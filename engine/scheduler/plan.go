@@ -55,15 +55,14 @@ func (st *stage) segmentAt(last *lineage.Node) *segment {
 	}
 	slices.Reverse(steps)
 	s := &segment{codegen.Fuse(steps), input}
-	// A segment's variables are package-level, so two that may run at once need two copies of the code.
-	twins := 0
-	for _, other := range st.segments {
-		if other.Source == s.Source {
-			twins++
+	if s.HasGlobals {
+		twins := 0
+		for _, other := range st.segments {
+			if other.Source == s.Source {
+				twins++
+			}
 		}
-	}
-	if twins > 0 {
-		s.Key += fmt.Sprint("-", twins)
+		s.Key += fmt.Sprint("-", twins) // each gets its own copy of the code
 	}
 	st.segments, st.byNode[last] = append(st.segments, s), s
 	return s

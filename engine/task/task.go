@@ -152,9 +152,12 @@ func (r *run) open(p Plan, eager bool) record.Stream {
 
 // execute runs the task to its end.
 func (r *run) execute() {
+	finished := false
 	defer func() {
 		if cause := recover(); cause != nil {
 			r.fail(cause)
+		} else if !finished {
+			panic("runtime.Goexit ended the task's goroutine") // it cannot be stopped, so the worker must go
 		}
 	}()
 	r.open(r.Plan, false)(func(b record.Batch) {
@@ -163,6 +166,7 @@ func (r *run) execute() {
 		}
 		r.send(Message{Records: b.Data, Lines: b.Lines})
 	})
+	finished = true
 }
 
 func (r *run) fail(cause any) {

@@ -180,10 +180,6 @@ func (c *copier) identifier(name *ast.Ident, object types.Object) {
 		}
 		return
 	}
-	if !codegen.IsUsers(object) && object.Parent() == object.Pkg().Scope() { // from a dot import
-		c.replace(name, c.qualified(name, object))
-		return
-	}
 	switch object := object.(type) {
 	case *types.Func:
 		if object.Signature().Recv() != nil {
