@@ -48,6 +48,7 @@ func (s *Segment) Combiner(keys, values, totals any, merging bool, fold func(gro
 	s.allocateKeyed(keys, values, room, Match)
 	c := &Combiner{s: s, fold: fold, totals: reflect.ValueOf(totals).Elem(), clone: clone, table: keyed.NewTable()}
 	c.strings, c.integers = s.keys.strings(), s.keys.element.Kind() <= reflect.Uintptr
+	c.table.Expected = s.run.worker.keys[s.fused.Key]
 	c.total = s.codecs.Of(c.totals.Type().Elem())
 	s.cleanup = func() {
 		if c.overflow != nil {
@@ -173,9 +174,15 @@ func (c *Combiner) write(out *record.Writer) {
 
 // Finish passes on the entries.
 func (c *Combiner) Finish() {
+	worker := c.s.run.worker
+	if worker.keys == nil {
+		worker.keys = map[string]int{}
+	}
 	if c.overflow == nil {
+		worker.keys[c.s.fused.Key] = c.table.Len()
 		c.write(&c.s.out)
 	} else {
+		delete(worker.keys, c.s.fused.Key)
 		c.resume()
 	}
 	c.s.run.combined = c.added

@@ -26,7 +26,8 @@ type Worker struct {
 	MaxStack int
 	FS       source.FS
 
-	input int64 // the bytes that its tasks have read
+	input int64          // the bytes that its tasks have read
+	keys  map[string]int // how many each segment's combiner held in its last task
 }
 
 // noteInput asks for huge pages once the worker has read enough to gain by them.

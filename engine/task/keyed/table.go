@@ -51,6 +51,10 @@ type probe struct {
 
 // Table numbers distinct keys from 0, in order of first appearance.
 type Table struct {
+	// Expected is how many keys a like table has held. Once this one is no
+	// longer small, it grows straight to that size.
+	Expected int
+
 	slots   []slot
 	keys    []byte // each after its length, in order
 	count   int
@@ -163,7 +167,11 @@ func (t *Table) fill(s *slot, p probe, key string) uint32 {
 
 func (t *Table) grow() {
 	old := t.slots
-	slots := make([]slot, 2*len(old))
+	size := 2 * len(old)
+	for len(old) >= 1<<14 && size < 2*t.Expected {
+		size *= 2
+	}
+	slots := make([]slot, size)
 	mask := uint64(len(slots) - 1)
 	for _, s := range old {
 		if s.high != 0 {
