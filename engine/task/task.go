@@ -25,9 +25,11 @@ type Task struct {
 	Goshell string   // the goshell binary, which decodes compressed files
 	WorkDir string   // the shell's, if the task should follow it
 	Environ []string // likewise
-	// Reply, if not nil, is all that is set: it answers a Message's Call.
-	Reply []byte
+	Reply   []byte   // if not nil, this is no task: see Replying
 }
+
+// Replying gives what answers a Message's Call.
+func Replying(reply []byte) Task { return Task{Plan: Plan{Operator: Concat{}}, Reply: reply} }
 
 // Limits bounds a task's memory, in bytes.
 type Limits struct {

@@ -67,7 +67,7 @@ func (w *process) run(t task.Task, hear func(task.Message), answer frame.Caller)
 		}
 		if m.Call == nil {
 			hear(m)
-		} else if err := w.sender.Send(task.Task{Reply: answer(m.Call)}); err != nil {
+		} else if err := w.sender.Send(task.Replying(answer(m.Call))); err != nil {
 			return task.Result{}, err
 		}
 	}
