@@ -2,6 +2,7 @@ package task
 
 import (
 	"runtime"
+	"runtime/debug"
 	"syscall"
 )
 
@@ -10,6 +11,15 @@ import (
 // for it, so this allocates that much without touching it, marks the addresses,
 // and frees them for the heap to use.
 func adviseHugePages(size int) {
-	_ = syscall.Madvise(make([]byte, size), syscall.MADV_HUGEPAGE) // only advice
+	// Go clears all of an allocation if any of it has been used before, so each is small.
+	const pieceSize = 4 << 20
+	percent := debug.SetGCPercent(-1)
+	pieces := make([][]byte, size/pieceSize)
+	for i := range pieces {
+		pieces[i] = make([]byte, pieceSize)
+		_ = syscall.Madvise(pieces[i], syscall.MADV_HUGEPAGE) // only advice
+	}
+	clear(pieces)
+	debug.SetGCPercent(percent)
 	runtime.GC()
 }

@@ -123,6 +123,7 @@ type run struct {
 	combined int64           // the records that went into the latest combine
 	reported time.Time
 	running  int  // the label of the operator whose code is running
+	holding  bool // an operator has asked for space
 	eager    bool // of the operator that is starting
 }
 
@@ -201,7 +202,9 @@ func (r *run) create(dir string) *block.Writer {
 	return w
 }
 
+// space gives what an operator that holds records may use.
 func (r *run) space() keyed.Space {
+	r.holding = true
 	return keyed.Space{Memory: min(r.Memory/3, keyed.MaxMemory), Place: block.Place{Dir: r.Dir, Owner: r.Owner}, Spilled: func(n int64) { r.result.Metrics.SpilledBytes += n }}
 }
 
@@ -209,7 +212,9 @@ func (r *run) space() keyed.Space {
 func (r *run) reading(yield func(record.Batch)) func(record.Batch) {
 	return func(b record.Batch) {
 		r.result.Metrics.RecordsIn += int64(b.Count())
-		r.worker.noteInput(len(b.Data), r.Memory)
+		if r.holding {
+			r.worker.noteInput(len(b.Data), r.Memory)
+		}
 		if now := time.Now(); now.Sub(r.reported) > 100*time.Millisecond {
 			r.reported = now
 			metrics := r.result.Metrics

@@ -26,7 +26,7 @@ type Worker struct {
 	MaxStack int
 	FS       source.FS
 
-	input int64          // the bytes that its tasks have read
+	input int64          // the bytes read by its tasks that hold records
 	keys  map[string]int // how many each segment's combiner held in its last task
 }
 
@@ -34,7 +34,7 @@ type Worker struct {
 func (w *Worker) noteInput(size int, memory int64) {
 	const enough = 1 << 20
 	if w.input += int64(size); w.input >= enough && w.input-int64(size) < enough {
-		adviseHugePages(int(min(memory, 1<<30)))
+		adviseHugePages(int(min(memory/2, 512<<20)))
 	}
 }
 
