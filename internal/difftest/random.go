@@ -90,6 +90,9 @@ func Random(seed uint64, cases int) string {
 		for _, t := range allTypes {
 			g.declare(t, g.literal(t))
 		}
+		if i%2 == 1 {
+			g.scrambler()
+		}
 		for range 6 + g.random.IntN(10) {
 			g.statement(3)
 		}
@@ -137,6 +140,24 @@ func (g *generator) note(v variable) {
 		g.line("note(*%s)", v.name)
 	case !strings.HasPrefix(v.typ, "func"):
 		g.line("note(%s)", v.name)
+	}
+}
+
+// scrambler declares a function that changes every variable, so that it shows
+// whether a statement reads them before or after its calls.
+func (g *generator) scrambler() {
+	name := g.fresh("v")
+	g.line("%s := func(n int) int {", name)
+	for _, v := range g.variables {
+		g.line("%s = pick[%s](counter%%2 == 0, %s, %s)", v.name, v.typ, g.literal(v.typ), g.literal(v.typ))
+	}
+	g.line("shared.Level++; shared.F++; shared.name = clip(shared.name + \"x\")\nreturn n + tick()\n}")
+	g.variables = append(g.variables, variable{name, "func(int) int"})
+	for range 4 {
+		t, u := g.oneOf(plainTypes...), g.oneOf(allTypes...)
+		g.line("note(%s, %s(0), %s)", g.expr(t, g.random.IntN(3)), name, g.expr(t, 1))
+		g.line("%s, %s = %s, %s(1)", g.target(t), g.target("int"), g.expr(t, g.random.IntN(3)), name)
+		g.line("%s = pick[%s](%s(2) > 0, %s, %s)", g.target(u), u, name, g.expr(u, 1), g.literal(u))
 	}
 }
 

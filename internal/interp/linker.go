@@ -47,11 +47,6 @@ func (l *linker) IsLibrary(fn *ssa.Function) bool {
 	return packageOf(fn) == nil || l.program.standsFor(fn) != nil
 }
 
-func (l *linker) IsLocal(g *ssa.Global) bool {
-	pkg := g.Pkg.Pkg
-	return l.program.fileless[pkg] && !l.program.importer.Owns(pkg)
-}
-
 func (l *linker) Stderr() io.Writer { return stderr{l.shims} }
 
 // stderr finds the program's standard error anew for each write.

@@ -145,19 +145,6 @@ func TestMethodAddedLater(t *testing.T) {
 	}
 }
 
-// The compiler copies a local array into an interface before a later call, and a global one after.
-func TestStatementVariablesAreReadAsLocals(t *testing.T) {
-	s := newSession(t)
-	s.add("var global [2]int")
-	if err := s.machine.Add(interp.Unit{Pkg: s.check("var local [2]int").Pkg}); err != nil {
-		t.Fatal(err)
-	}
-	err := s.exec(t.Context(), `fmt.Print(local, global, func() int { local[0]++; global[0]++; return 0 }())`)
-	if err != nil || s.printed() != "[0 0] [1 0] 0" {
-		t.Errorf("printed %q, error %v", s.printed(), err)
-	}
-}
-
 func TestLongCallChain(t *testing.T) {
 	s := newSession(t)
 	var chain strings.Builder

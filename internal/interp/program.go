@@ -17,7 +17,6 @@ type program struct {
 	fset     *token.FileSet
 	importer *stdlib.Importer
 	units    []Unit
-	fileless map[*types.Package]bool
 	ssa      *ssa.Program // nil after restart
 
 	bodies   map[*types.Func]*types.Func    // for generic standard functions: the source that stands in
@@ -26,7 +25,7 @@ type program struct {
 
 func newProgram(fset *token.FileSet, importer *stdlib.Importer) *program {
 	return &program{
-		fset: fset, importer: importer, fileless: map[*types.Package]bool{},
+		fset: fset, importer: importer,
 		bodies: map[*types.Func]*types.Func{}, standard: map[*types.Package]*types.Func{},
 	}
 }
@@ -47,7 +46,7 @@ func (p *program) current() *ssa.Program {
 
 func (p *program) create(unit Unit) *ssa.Package {
 	created := p.current().CreatePackage(unit.Pkg, unit.Files, unit.Info, false)
-	p.units, p.fileless[unit.Pkg] = append(p.units, unit), len(unit.Files) == 0
+	p.units = append(p.units, unit)
 	return created
 }
 

@@ -95,6 +95,11 @@ func rotate(a, b, c int) (int, int, int) {
 	return a, b, c
 }
 
+// Where such a call is inlined, the compiler's order depends on its optimiser.
+//
+//go:noinline
+func move(point *image.Point, flag *bool) int { point.X++; *flag = !*flag; return 0 }
+
 func constants() {
 	one, none, most, half := 1, 0.0, int8(math.MaxInt8), float32(0.5)
 	var least int64 = math.MinInt64
@@ -187,6 +192,8 @@ func main() {
 	for i, base[i] = range []int{4, 5} {
 	}
 	fmt.Println(i, base)
+	point, flag := image.Pt(0, 0), false
+	fmt.Println(point, flag, !flag, point.X == 0, image.Point{X: point.X}, point.X+1, move(&point, &flag), point.X)
 	switch x := any(base).(type) {
 	case []int:
 		if x[0] > 0 {

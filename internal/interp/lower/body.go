@@ -101,7 +101,7 @@ func (b *body) write(args []string) {
 	for _, block := range b.order {
 		b.labels[block] = b.code.NewLabel()
 	}
-	schedule := b.compilerOrder(b.fn)
+	schedule := compilerOrder(b.fn)
 	for _, block := range b.order {
 		b.block = block
 		b.code.Mark(b.labels[block])

@@ -34,8 +34,6 @@ type Linker interface {
 	Build(fn *ssa.Function)
 	// IsLibrary reports whether fn's source is not the user's, so that its lines mean nothing to them.
 	IsLibrary(fn *ssa.Function) bool
-	// IsLocal reports whether a statement declared g, which makes it a local variable to the user.
-	IsLocal(g *ssa.Global) bool
 	// Global gives a pointer to a package-level variable.
 	Global(g *ssa.Global) (reflect.Value, error)
 	// External gives the code of a function that has no body, as a func of type t.

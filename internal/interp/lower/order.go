@@ -15,7 +15,7 @@ import (
 // last of them. SSA goes left to right. This file moves what SSA does too early.
 
 // compilerOrder gives each block's instructions in the compiler's order.
-func (s *site) compilerOrder(fn *ssa.Function) [][]ssa.Instruction {
+func compilerOrder(fn *ssa.Function) [][]ssa.Instruction {
 	plan := schedule{blocks: make([][]ssa.Instruction, len(fn.Blocks)), waits: map[ssa.Instruction]*ssa.DebugRef{}}
 	refs := map[ast.Expr]*ssa.DebugRef{}
 	for _, block := range fn.Blocks {
@@ -29,7 +29,7 @@ func (s *site) compilerOrder(fn *ssa.Function) [][]ssa.Instruction {
 	if fn.Syntax() == nil {
 		return plan.blocks
 	}
-	finder := lateFinder{refs: refs, delay: plan.delay, isLocal: s.Linker.IsLocal}
+	finder := lateFinder{refs: refs, delay: plan.delay}
 	finder.statements(fn.Syntax())
 	if len(plan.waits) > 0 {
 		plan.rearrange(fn)
@@ -40,9 +40,8 @@ func (s *site) compilerOrder(fn *ssa.Function) [][]ssa.Instruction {
 // A lateFinder walks the syntax to pair each expression that is evaluated late
 // with the call that it must wait for. DebugRefs lead from syntax to instructions.
 type lateFinder struct {
-	refs    map[ast.Expr]*ssa.DebugRef
-	delay   func(late, until *ssa.DebugRef)
-	isLocal func(*ssa.Global) bool
+	refs  map[ast.Expr]*ssa.DebugRef
+	delay func(late, until *ssa.DebugRef)
 }
 
 func (f lateFinder) statements(root ast.Node) {
@@ -79,7 +78,7 @@ func (f lateFinder) group(exprs ...ast.Expr) {
 	var visit func(ast.Expr)
 	visit = func(e ast.Expr) {
 		ref := f.refs[e]
-		if ref == nil || !isEarly(e, ref.X) && !f.isCopiedEarly(ref) {
+		if ref == nil || !isEarly(e, ref.X) && !isCopiedEarly(ref) {
 			for _, operand := range operandsOf(e) {
 				visit(operand)
 			}
@@ -157,8 +156,8 @@ func operandsOf(e ast.Expr) []ast.Expr {
 
 // isCopiedEarly reports whether ref's expression goes into an interface by way
 // of a copy, which the compiler makes in its turn. It needs none for a value
-// that the runtime takes as it is, or that lies outside the local variables.
-func (f lateFinder) isCopiedEarly(ref *ssa.DebugRef) bool {
+// that the runtime takes as it is, or that has an address.
+func isCopiedEarly(ref *ssa.DebugRef) bool {
 	if ref.IsAddr || ref.X.Referrers() == nil || isPassedByValue(ref.X.Type()) {
 		return false
 	}
@@ -170,16 +169,9 @@ func (f lateFinder) isCopiedEarly(ref *ssa.DebugRef) bool {
 			return false // it is first assigned to a variable
 		}
 	}
-	if load, ok := ref.X.(*ssa.UnOp); ok && load.Op == token.MUL {
-		switch variable := load.X.(type) {
-		case *ssa.Alloc, *ssa.FreeVar:
-		case *ssa.Global:
-			return f.isLocal(variable)
-		default:
-			return false
-		}
-	}
-	return true
+	load, isLoad := ref.X.(*ssa.UnOp)
+	_, isLiteral := ref.Expr.(*ast.CompositeLit)
+	return isLiteral || !isLoad || load.Op != token.MUL
 }
 
 // isPassedByValue reports whether the runtime has a conversion to an interface
