@@ -95,6 +95,7 @@ func (t *Translator) Offer(name, source string) (code string, language Language,
 	if t.offered = false; language == "" && goMark.MatchString(bare) {
 		if !offered { // Go that follows a translation is that translation
 			t.recent = ""
+			t.session.Interrupt()
 		}
 		return "", "", nil
 	}
@@ -105,7 +106,9 @@ func (t *Translator) Offer(name, source string) (code string, language Language,
 	// Go has a print and a println too, but they are for debugging its runtime.
 	printed := printCall.FindStringSubmatch(bare)
 	foreignPrint := printed != nil && (sparkCall.MatchString(bare) || t.recent == map[string]Language{"print": Python, "println": Scala}[printed[1]])
-	if language == "" && t.recent == "" && !looseMark.MatchString(bare) || !foreignPrint && t.shell.IsGo(source) {
+	// The shell cannot check a line that continues a chain.
+	continues := strings.HasPrefix(strings.TrimSpace(source), ".") && (language != "" || t.recent != "")
+	if language == "" && t.recent == "" && !looseMark.MatchString(bare) || !foreignPrint && !continues && t.shell.IsGo(source) {
 		return "", "", nil
 	}
 	if language != "" {
@@ -115,6 +118,9 @@ func (t *Translator) Offer(name, source string) (code string, language Language,
 	var refused Language
 	for _, language := range candidates {
 		code, refusal := t.attempt(source, language)
+		if refusal == nil && continues && strings.EqualFold(strings.TrimSpace(code), strings.TrimSpace(source)) {
+			return "", "", nil
+		}
 		if refusal == nil {
 			return code, language, nil
 		}

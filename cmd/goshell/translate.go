@@ -31,7 +31,7 @@ func (sessionView) ParsesAsGo(source string) bool {
 	return err == nil
 }
 
-// IsGo checks each statement without running it. It cannot see past a declaration, and takes that as Go.
+// IsGo checks each statement without running it. It cannot see past a declaration, and takes the rest as Go.
 func (s sessionView) IsGo(source string) bool {
 	parsed, err := snippet.Parse("", source)
 	if err != nil {
@@ -39,7 +39,7 @@ func (s sessionView) IsGo(source string) bool {
 	}
 	for _, item := range parsed.Items {
 		text := item.Text()
-		if item.Kind != snippet.Statement || len(item.Names) > 0 {
+		if item.Kind != snippet.Statement && item.Kind != snippet.Variables {
 			return true
 		}
 		if !item.IsExpression() {
@@ -47,6 +47,9 @@ func (s sessionView) IsGo(source string) bool {
 		}
 		if _, err := s.Session.TypeOf("", text); err != nil {
 			return false
+		}
+		if len(item.Names) > 0 {
+			break
 		}
 	}
 	return true

@@ -15,6 +15,12 @@ func (g *generator) assign(n *syntax.Assign) {
 		g.update(n)
 		return
 	}
+	if name, ok := n.Target.(*syntax.Name); ok && g.python {
+		if old := g.find(name.Text); old != nil && old.typ != nil && old.typ.isInteger() { // as in n = n * 2
+			g.repeats++
+			defer func() { g.repeats-- }()
+		}
+	}
 	if n.Type == nil {
 		g.assignPattern(n.Target, g.expr(n.Value), n.Declares)
 		return
@@ -132,6 +138,8 @@ func (g *generator) store(target syntax.Node, v value, declares bool) (place, co
 	if old != nil {
 		g.touch(access{old, true})
 		g.notNil = nil
+		g.again = g.again || !g.reassigned[name.Text]
+		g.reassigned[name.Text] = true
 	}
 	// Python lets a name take another type. In the block that declared it, that is a new variable.
 	if old == nil || g.python && old.scope == g.scope && (old.def != nil || !alike(v.typ, old.typ) || v.typ.has(unknownKind)) {
@@ -148,7 +156,7 @@ func (g *generator) store(target syntax.Node, v value, declares bool) (place, co
 		code = g.reassign(old, v)
 	}
 	old.shared, old.spent, old.natural, old.readAt = v.holder != nil, false, false, nil
-	if old.fixed = nil; isNew && g.assignments[name.Text] <= 1 {
+	if old.fixed = nil; isNew && !g.reassigned[name.Text] {
 		old.fixed, old.natural = v.fixed, v.natural
 	}
 	if v.typ.has(rddKind) {
@@ -215,18 +223,17 @@ func (g *generator) change(v value, resized bool) {
 	if holder == nil {
 		g.refuse("a change to a value that has no name", "assign it to a variable first")
 	}
-	if holder.shared && (resized || holder.typ.is(mapKind) && holder.typ.name != "") {
+	// A literal's keys, which give its order, no longer describe a map that has changed.
+	unordered := holder.typ.withoutKeys()
+	resized = resized || g.python && !equal(unordered, holder.typ)
+	if holder.shared && resized {
 		g.refuse("a change to "+holder.name+", which another name or collection also holds",
-			"in Go, append changes only the variable that it is assigned to: copy the list first")
+			"in Go, append changes only the variable that it is assigned to: make a copy, and change that")
 	}
 	if resized && holder.param {
 		holder.scope.frame.grows = true
 	}
-	if holder.typ.is(mapKind) {
-		unordered := *holder.typ
-		unordered.name = ""
-		g.widen(holder, &unordered)
-	}
+	g.widen(holder, unordered)
 	g.touch(access{holder, true})
 }
 

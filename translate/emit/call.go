@@ -84,6 +84,8 @@ func (g *generator) call(n *syntax.Call) value {
 		}
 	case *syntax.Name:
 		switch v := g.find(fun.Text); {
+		case v == nil && fun.Text == "map" && len(in.args) == 2 && g.path(in.args[0].Value) == "str" && g.argument(in, 1).typ.is(tupleKind):
+			return g.textsOf(g.argument(in, 1))
 		case v == nil:
 			return g.global(g.path(fun), in)
 		case v.def != nil:
@@ -147,7 +149,7 @@ func (g *generator) member(n *syntax.Member, in *invocation) value {
 	g.anyOrder = outer
 	g.visit(n)
 	in.layout = n
-	return g.method(receiver, n.Name, in)
+	return g.patiently(func() []value { return []value{receiver} }, func() value { return g.method(receiver, n.Name, in) })
 }
 
 // dotted gives the full name of something from a library, or "" if node is anything else.
@@ -191,11 +193,13 @@ func (g *generator) isGlobal(path string) bool {
 
 // global translates a function or constant of the source language's libraries.
 func (g *generator) global(path string, in *invocation) value {
-	if v, ok := g.applyRules(nil, path, in); ok {
+	return g.patiently(func() []value { return slices.Collect(maps.Values(in.values)) }, func() value {
+		v, ok := g.applyRules(nil, path, in)
+		if !ok {
+			g.refuseGlobal(path, in)
+		}
 		return v
-	}
-	g.refuseGlobal(path, in)
-	return value{}
+	})
 }
 
 // method translates receiver.name, with its arguments if it has any.
@@ -210,6 +214,9 @@ func (g *generator) method(receiver value, name string, in *invocation) value {
 	}
 	if v, ok := g.applyRules(&receiver, name, in); ok {
 		return v
+	}
+	if t.is(recordKind) && name == "copy" && !g.python {
+		return g.copyOf(g.simple(receiver), in.args)
 	}
 	if t.is(setupKind) {
 		return g.setup(name)

@@ -278,6 +278,8 @@ func (g *generator) tryElements(v value) (value, bool) {
 		return g.keys(v), true
 	case v.typ.is(mapKind):
 		return g.entries(v), true
+	case v.code == "nil":
+		return g.empty(listOf(v.typ.args[0], "List")), true
 	case v.typ.is(optionKind):
 		return operand(listOf(v.typ.args[0], "List"), "noneOrOne(%s)", v.typed()), true
 	case v.typ.is(tupleKind) && g.python && (v.parts != nil || v.isSimple()):

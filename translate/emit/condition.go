@@ -109,13 +109,19 @@ func (g *generator) logical(n *syntax.Binary, asCondition bool) value {
 // either translates Python's "x or y" and "x and y" where x is not a bool.
 func (g *generator) either(n *syntax.Binary, x value) value {
 	if !x.isSimple() {
-		g.refuse("and or or as a value, after a call", "give the call's result a name first")
+		first := &syntax.Name{At: n.At, Text: syntax.Unnamed + "first"}
+		body := &syntax.Binary{At: n.At, Op: n.Op, X: first, Y: n.Y}
+		return g.call(syntax.CallOf(&syntax.Lambda{At: n.At, Params: []syntax.Param{{Pattern: first}}, Body: body}, g.node(x)))
 	}
 	choice := &syntax.If{At: n.At, Cond: n.X, Then: n.X, Else: n.Y}
 	if n.Op == "&&" {
 		choice.Then, choice.Else = n.Y, n.X
 	}
-	return g.conditional(choice)
+	v := g.conditional(choice)
+	if strings.HasPrefix(v.code, "func(") {
+		v.enclosed = choice
+	}
+	return v
 }
 
 func (g *generator) comparison(n *syntax.Binary) value {

@@ -95,8 +95,8 @@ func (g *generator) callDef(def *definition, args []syntax.Arg, implied bool) va
 		}
 	}
 	g.line = line
-	if made.grows && !implied && slices.ContainsFunc(values, func(v value) bool { return v.holder != nil && v.typ.has(listKind) }) {
-		g.refuse("a call of "+def.name+", which adds to a list that it is given", "in Go, return the longer slice: xs = add(xs, x)")
+	if made.grows && !implied && slices.ContainsFunc(values, func(v value) bool { return v.holder != nil && v.typ.has(listKind, mapKind) }) {
+		g.refuse("a call of "+def.name+", which adds to a collection that it is given", "in Go, return the longer slice: xs = add(xs, x)")
 	}
 	return operand(made.typ.last(), "%s(%s)", made.name, codes(values))
 }
@@ -250,4 +250,16 @@ func (g *generator) construct(t *typ, args []syntax.Arg) value {
 	v := operand(t, "%s{%s}", t, codes(g.arguments(g.arrange(t.name, params, args), t.args)))
 	v.as = func(*typ) value { return v }
 	return v
+}
+
+// copyOf translates a case class's copy.
+func (g *generator) copyOf(record value, changes []syntax.Arg) value {
+	args := slices.Clone(changes)
+	for i, name := range record.typ.fields {
+		changed := i < len(changes) && changes[i].Name == "" || slices.ContainsFunc(changes, func(arg syntax.Arg) bool { return arg.Name == name })
+		if !changed {
+			args = append(args, syntax.Arg{Name: name, Value: g.node(g.field(record, i))})
+		}
+	}
+	return g.construct(record.typ, args)
 }

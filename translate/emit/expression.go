@@ -37,7 +37,8 @@ func (g *generator) expr(node syntax.Node) value {
 	case *syntax.Instance:
 		return g.instance(n, &invocation{})
 	case *syntax.Index:
-		return g.narrowed(g.index(g.expr(n.X), g.expr(n.Index), false))
+		x, i := g.expr(n.X), g.expr(n.Index)
+		return g.patiently(func() []value { return []value{x, i} }, func() value { return g.narrowed(g.index(x, i, false)) })
 	case *syntax.Slice:
 		return g.slice(n)
 	case *syntax.Comprehension:
@@ -166,9 +167,7 @@ func isAtom(node syntax.Node) bool {
 // enclosed gives the value of what Go has only as statements, by calling a function literal.
 func (g *generator) enclosed(node syntax.Node) value {
 	f := g.lambda(&syntax.Lambda{At: syntax.At(node.Line()), Body: node}, shape{})
-	v := operand(f.typ.last(), "%s()", f.code)
-	v.enclosed = node
-	return v
+	return operand(f.typ.last(), "%s()", f.code)
 }
 
 // comprehension translates to calls of filterSlice and mapSlice or, for an RDD, of Filter and Map.
@@ -178,6 +177,11 @@ func (g *generator) comprehension(n *syntax.Comprehension) value {
 		return &syntax.Lambda{At: n.At, Params: []syntax.Param{{Pattern: loop.Pattern}}, Body: body}
 	}
 	source := g.expr(loop.In)
+	name, isName := loop.Pattern.(*syntax.Name)
+	if call, ok := n.Item.(*syntax.Call); ok && isName && source.typ.is(tupleKind) && len(n.Loops)+len(loop.Filters) == 1 &&
+		g.path(call.Fun) == "str" && len(call.Args) == 1 && syntax.IsName(call.Args[0].Value, name.Text) {
+		return g.textsOf(source)
+	}
 	hidden := "" // Python's lists have no such methods of their own
 	if g.python {
 		source, hidden = g.elements(source), syntax.Unnamed
@@ -185,7 +189,6 @@ func (g *generator) comprehension(n *syntax.Comprehension) value {
 	for _, filter := range loop.Filters {
 		source = g.method(source, hidden+"filter", positional(over(filter)))
 	}
-	name, isName := loop.Pattern.(*syntax.Name)
 	switch {
 	case len(n.Loops) > 1:
 		source = g.method(source, hidden+"flatMap", positional(over(&syntax.Comprehension{At: n.At, Item: n.Item, Loops: n.Loops[1:]})))

@@ -309,7 +309,10 @@ func (g *generator) yield(node syntax.Node) {
 func (g *generator) returning(node syntax.Node) {
 	if g.scope.frame.test {
 		g.result(g.condition(node))
-	} else if v := g.expr(node); v.enclosed != nil && v.enclosed != node {
+		return
+	}
+	v := g.expr(node)
+	if _, isOperator := node.(*syntax.Binary); isOperator && v.enclosed != nil {
 		g.statement(v.enclosed, true)
 	} else {
 		g.result(v)

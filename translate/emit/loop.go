@@ -61,12 +61,15 @@ func (g *generator) loop(n *syntax.For) {
 			counter, pattern, in = tuple.Items[0], tuple.Items[1], call.Args[0].Value
 		}
 	}
+	outerOrder := g.anyOrder
+	defer func() { g.anyOrder = outerOrder }()
+	g.anyOrder = setsOnlyItsKey(n.Body, pattern)
 	source := g.expr(in)
 	if source.typ.is(rddKind) && !g.python {
 		g.emit("%s", g.method(source, "foreach", positional(&syntax.Lambda{At: n.At, Params: []syntax.Param{{Pattern: pattern}}, Body: guarded(n)})).code)
 		return
 	}
-	source = g.elements(source)
+	source, g.anyOrder = g.elements(source), false
 	outer := g.scope.frame.breaks
 	g.repeated(func() {
 		var header string
@@ -78,6 +81,25 @@ func (g *generator) loop(n *syntax.For) {
 		g.emit("for %s %s", header, body)
 	})
 	g.scope.frame.breaks = outer
+}
+
+// setsOnlyItsKey reports whether a loop's body only assigns to elements at the
+// loop's own key, as in merging two dicts, so that the keys' order cannot matter.
+func setsOnlyItsKey(body, pattern syntax.Node) bool {
+	if tuple, ok := pattern.(*syntax.Collection); ok && len(tuple.Items) > 0 {
+		pattern = tuple.Items[0]
+	}
+	switch n := body.(type) {
+	case *syntax.Block:
+		return !slices.ContainsFunc(n.Statements, func(s syntax.Statement) bool { return !setsOnlyItsKey(s.Node, pattern) })
+	case *syntax.If:
+		return setsOnlyItsKey(n.Then, pattern) && setsOnlyItsKey(n.Else, pattern)
+	case *syntax.Assign:
+		element, isElement := n.Target.(*syntax.Index)
+		key, isName := pattern.(*syntax.Name)
+		return isElement && isName && syntax.IsName(element.Index, key.Text)
+	}
+	return body == nil
 }
 
 // guarded gives a loop's body, under its filters.
@@ -95,13 +117,13 @@ func (g *generator) loopHeader(counter, pattern syntax.Node, source value) strin
 	item := g.loopVariable(pattern, element)
 	if span := source.span; span != nil && counter == nil && span[2].integer != nil && !span[2].is(0) {
 		start, end, step := span[0], span[1], span[2]
-		item.natural = start.natural && step.natural && g.assignments[item.name] == 0
+		item.natural = start.natural && step.natural && !g.reassigned[item.name]
 		switch {
 		case start.is(0) && step.is(1) && item.code == "_":
 			return "range " + end.code
 		case start.is(0) && step.is(1):
 			return fmt.Sprintf("%s := range %s", item.code, end.typed())
-		case end.constant && item.code != "_" && g.assignments[item.name] == 0:
+		case end.constant && item.code != "_" && !g.reassigned[item.name]:
 			test, next := "<", " += "+step.code
 			if !step.natural {
 				test = ">"
@@ -115,7 +137,7 @@ func (g *generator) loopHeader(counter, pattern syntax.Node, source value) strin
 	index := "_"
 	if counter != nil {
 		v := g.loopVariable(counter, of(intKind))
-		v.natural, index = true, v.code
+		v.natural, index = !g.reassigned[v.name], v.code
 	}
 	if index == "_" && item.code == "_" {
 		return "range " + source.code

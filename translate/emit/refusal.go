@@ -36,6 +36,9 @@ func foreign(word string) (what, hint string) {
 }
 
 func (g *generator) refuseGlobal(path string, in *invocation) {
+	if strings.HasPrefix(path, Continued) {
+		g.refuse("a line that starts with a dot, after Go", "start it with the RDD's name")
+	}
 	for word := range strings.SplitSeq(path, ".") {
 		if what, hint := foreign(word); what != "" && (path != word || in.called || word == "null") {
 			g.refuse(path+": the subset leaves out "+what, hint)

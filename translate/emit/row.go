@@ -112,6 +112,15 @@ func (g *generator) tupleOfList(list value) value {
 	return copied(list, list.typ.flavored(tupled))
 }
 
+// textsOf gives str of each item of a tuple, whatever their types.
+func (g *generator) textsOf(tuple value) value {
+	var texts []value
+	for _, item := range g.spread(g.node(tuple)) {
+		texts = append(texts, g.shown(item, false))
+	}
+	return g.collection(listKind, "List", texts)
+}
+
 // takesPairs are the operations that PySpark lets lists of two into, and that give tuples.
 const takesPairs = `keys values mapValues flatMapValues reduceByKey foldByKey aggregateByKey combineByKey groupByKey
 	join leftOuterJoin rightOuterJoin fullOuterJoin cogroup countByKey collectAsMap reduceByKeyLocally lookup`

@@ -11,6 +11,7 @@
 package emit
 
 import (
+	"cmp"
 	"go/format"
 	"go/types"
 	"maps"
@@ -54,19 +55,21 @@ func NewSession(lookup func(name string) types.Type) *Session {
 
 // generator is one pass over one source.
 type generator struct {
-	session     *Session
-	state       state
-	python      bool
-	words       map[string]bool // every identifier in the source
-	assignments map[string]int  // how often an = follows each
-	line        int
-	steps       *int
+	session *Session
+	state   state
+	python  bool
+	words   map[string]bool // every identifier in the source
+	line    int
+	steps   *int
 
-	hints   map[site]*typ
-	hoisted map[syntax.Node][]site
-	again   bool // the hints have changed
+	hints      map[site]*typ
+	hoisted    map[syntax.Node][]site
+	reassigned map[string]bool // the names that are assigned more than once
+	again      bool            // the hints have changed
+	doubt      *syntax.Refusal // what stands unless they have
 
 	top, scope   *scope
+	final        syntax.Node // the last statement
 	lines        []string
 	declarations []declaration
 	calling      []*activation
@@ -85,33 +88,32 @@ type generator struct {
 
 var (
 	identifier   = regexp.MustCompile(`[\pL_][\pL\pN_]*`)
-	assignment   = regexp.MustCompile(`(\w+) *[-+*/%]*=[^=>]`)
 	largeInteger = regexp.MustCompile(`(^|[^.\d])\d{10}|\*\* *\d\d|<< *\d\d`)
 	blankUse     = regexp.MustCompile(`\b_(\[|\.| *[-+*/%<>]| ==)|[-+*/%<>:] *_\b|\w\(_\)`)
 )
 
+// Interrupt says that Go has run since the last translation.
+func (s *Session) Interrupt() { s.state.last = nil }
+
 // Translate gives the Go for a program that was parsed from source. It panics
 // with a *syntax.Refusal if there is none, and then leaves the session as it was.
 func (s *Session) Translate(program *syntax.Block, language syntax.Language, source string) string {
-	hints, hoisted, steps := map[site]*typ{}, map[syntax.Node][]site{}, 0
+	hints, hoisted, reassigned, steps := map[site]*typ{}, map[syntax.Node][]site{}, map[string]bool{}, 0
 	for range maxPasses {
 		g := &generator{
 			session: s, state: s.state, python: language == syntax.Python, words: map[string]bool{}, steps: &steps,
-			hints: hints, hoisted: hoisted, large: largeInteger.MatchString(source), readsBlank: blankUse.MatchString(source),
+			hints: hints, hoisted: hoisted, reassigned: reassigned,
+			large: largeInteger.MatchString(source), readsBlank: blankUse.MatchString(source),
 		}
 		g.state.imports, g.state.versions = maps.Clone(s.state.imports), maps.Clone(s.state.versions)
 		for _, word := range identifier.FindAllString(source, -1) {
 			g.words[word] = true
 		}
-		g.assignments = map[string]int{}
-		for _, found := range assignment.FindAllStringSubmatch(source, -1) {
-			g.assignments[found[1]]++
-		}
 		refusal := syntax.Catch(func() { g.program(program) })
 		if g.again {
 			continue
 		}
-		if refusal != nil {
+		if refusal = cmp.Or(g.doubt, refusal); refusal != nil {
 			panic(refusal)
 		}
 		code := g.finish()
@@ -133,6 +135,11 @@ func (g *generator) program(program *syntax.Block) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(g.words)) {
 		g.redeclare(name)
+	}
+	for _, s := range program.Statements {
+		if s.Node != nil {
+			g.final = s.Node
+		}
 	}
 	g.statements(program.Statements, false)
 	for _, name := range slices.Sorted(maps.Keys(g.top.names)) {
@@ -214,7 +221,25 @@ func (g *generator) formatted(code string) string {
 	return string(tidy)
 }
 
-func (g *generator) refuse(construct, hint string) { syntax.Refuse(g.line, construct, hint) }
+var vowel = regexp.MustCompile(`\ba (int|any|RDD|Accumulator|Ordering)`)
+
+func (g *generator) refuse(construct, hint string) {
+	syntax.Refuse(g.line, vowel.ReplaceAllString(construct, "an $1"), hint)
+}
+
+// patiently translates a use of operands. If that fails while the type of one
+// is unknown, the pass goes on, since a later line may settle it.
+func (g *generator) patiently(operands func() []value, translate func() value) (v value) {
+	refusal := syntax.Catch(func() { v = translate() })
+	if refusal == nil {
+		return v
+	}
+	if !slices.ContainsFunc(operands(), func(v value) bool { return g.present(v).typ.is(unknownKind) }) {
+		panic(refusal)
+	}
+	g.doubt = cmp.Or(g.doubt, refusal)
+	return operand(of(unknownKind), "unknown")
+}
 
 // visit notes the node that is being translated.
 func (g *generator) visit(node syntax.Node) {
@@ -227,9 +252,9 @@ func (g *generator) visit(node syntax.Node) {
 
 // trial runs translate for what it finds out, and drops the code that it writes.
 func (g *generator) trial(translate func()) {
-	lines, declarations, scope, notNil := g.lines, len(g.declarations), g.scope, g.notNil
+	lines, declarations, scope, notNil, doubt := g.lines, len(g.declarations), g.scope, g.notNil, g.doubt
 	defer func() {
-		g.lines, g.declarations, g.scope, g.notNil = lines, g.declarations[:declarations], scope, notNil
+		g.lines, g.declarations, g.scope, g.notNil, g.doubt = lines, g.declarations[:declarations], scope, notNil, doubt
 	}()
 	g.lines = nil
 	translate()

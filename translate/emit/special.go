@@ -229,6 +229,7 @@ func (g *generator) get(m, key, fallback value) value {
 	switch {
 	case fallback.code == "nil":
 		return operand(t, "pointerAt(%s, %s)", m.code, key.code)
+	case m.typ.args[1].is(unknownKind) && fallback.is(0): // what is stored in it will settle its type
 	case m.typ.args[1].has(unknownKind):
 		m = g.coerce(m, m.typ.with(1, t))
 	case !alike(m.typ.args[1], t):

@@ -2,10 +2,13 @@ package emit
 
 import (
 	"fmt"
+	"go/ast"
+	"go/parser"
 	"maps"
 	"slices"
 	"strings"
 
+	"goshell/builtins"
 	"goshell/translate/python"
 	"goshell/translate/syntax"
 )
@@ -177,12 +180,42 @@ func (g *generator) effect(node syntax.Node) {
 	case v.typ.is(setupKind), v.typ.is(contextKind) && !syntax.IsName(node, "sc"):
 		g.dropped()
 	case v.code == "nil":
+	case g.scope == g.top && node != g.final && g.wouldGoUnseen(node, v):
+		g.emit("fmt.Println(%s)", g.echo(v))
 	case v.typ.is(unitKind) || g.scope == g.top || v.chain != nil:
 		g.emit("%s", v.code)
 		g.state.last = v.typ
 	default:
 		g.emit("_ = %s", v.code)
 	}
+}
+
+// wouldGoUnseen reports whether a bare expression that the source's shell shows
+// is one that a goshell script does not: a call, and not of an action. A call
+// of the source's own function may be for its effect, so it stays unseen.
+func (g *generator) wouldGoUnseen(node syntax.Node, v value) bool {
+	if call, ok := node.(*syntax.Call); ok {
+		if name, ok := call.Fun.(*syntax.Name); ok && g.find(name.Text) != nil {
+			return false
+		}
+	}
+	parsed, _ := parser.ParseExpr(v.code) // nil for a statement
+	call, ok := parsed.(*ast.CallExpr)
+	if !ok || v.typ.has(unitKind, rddKind, sharedKind, counterKind) {
+		return false
+	}
+	method, ok := call.Fun.(*ast.SelectorExpr)
+	return !ok || v.chain == nil || !slices.ContainsFunc(builtins.Ops(), func(op *builtins.Op) bool {
+		return op.Name == method.Sel.Name && op.Group == builtins.Action
+	})
+}
+
+// echo gives v as the source's shell shows it or, failing that, as it is.
+func (g *generator) echo(v value) string {
+	if syntax.Catch(func() { g.trial(func() { g.shown(v, true) }) }) != nil || v.typ.isInteger() {
+		return v.code
+	}
+	return g.shown(v, true).code
 }
 
 const droppedNote = "// Set-up is left out: goshell has sc ready, and needs no imports."

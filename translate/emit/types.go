@@ -104,6 +104,18 @@ func (t *typ) with(i int, arg *typ) *typ {
 	return &changed
 }
 
+// withoutKeys gives t without the keys of the map literals in it.
+func (t *typ) withoutKeys() *typ {
+	changed := *t
+	if changed.args = nil; t.is(mapKind) {
+		changed.name = ""
+	}
+	for _, arg := range t.args {
+		changed.args = append(changed.args, arg.withoutKeys())
+	}
+	return &changed
+}
+
 func (t *typ) flavored(flavor string) *typ {
 	changed := *t
 	changed.flavor = flavor

@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"cmp"
 	"fmt"
 	"go/token"
 	"strconv"
@@ -192,6 +193,8 @@ func (g *generator) tryCoerce(v value, t *typ) (value, bool) {
 	switch {
 	case alike(v.typ, t) || t.is(anyKind, unknownKind):
 		return v, true
+	case v.typ.is(unknownKind) && v.as != nil:
+		return v.as(t), true
 	case v.typ.is(unknownKind):
 		v.typ = t
 		return v, true
@@ -241,7 +244,7 @@ func describe(t *typ) string {
 	if t.is(unitKind) {
 		return "nothing"
 	}
-	return t.String()
+	return cmp.Or(t.String(), string(t.kind))
 }
 
 // present gives what a Python value that may be None holds; None fails when the code runs.

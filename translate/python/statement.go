@@ -98,6 +98,9 @@ func (p *parser) block() *syntax.Block {
 		block.Statements = p.line()
 		return block
 	}
+	if p.Peek().Kind != syntax.End && !p.Is(indent) {
+		syntax.Malformed(p.Peek().Line(), "in Python, the lines after a colon must be indented")
+	}
 	p.Expect(indent)
 	for !p.Accept(dedent) {
 		block.Statements = append(block.Statements, p.line()...)
