@@ -28,8 +28,8 @@ func (b *bench) runSessions() error {
 				return err
 			}
 			n := runs
-			if w.name == "files" && size == large {
-				n = 1 // Spark starts a task for each file, and is warm long before the last
+			if (w.name == "files" || w.name == "ngrams") && size == large {
+				n = 1 // these take so long that the JVM is warm for nearly all of one run
 			}
 			if t := (trial{runner, w.name, dir}); !slices.Contains(plans[runner], t) {
 				plans[runner] = append(plans[runner], slices.Repeat([]trial{t}, n)...)

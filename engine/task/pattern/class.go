@@ -68,7 +68,7 @@ func classOf(tree *syntax.Regexp) *class {
 
 // repeatedClass is classOf that also takes a literal of one rune.
 func repeatedClass(tree *syntax.Regexp) *class {
-	if tree.Op == syntax.OpLiteral && len(tree.Rune) == 1 {
+	if tree.Op == syntax.OpLiteral && len(tree.Rune) == 1 && utf8.ValidRune(tree.Rune[0]) {
 		return runeClass(tree.Rune[0], tree.Flags)
 	}
 	return classOf(tree)

@@ -10,6 +10,7 @@ import (
 	"regexp/syntax"
 	"slices"
 	"unicode"
+	"unicode/utf16"
 	"unicode/utf8"
 )
 
@@ -90,7 +91,8 @@ func compile(expression string) *program {
 
 // compile gives the steps for tree and then next. A match may avoid a tree that is optional.
 func (c *compiler) compile(tree *syntax.Regexp, next *step, optional bool) *step {
-	if c.steps++; c.steps > maxSteps {
+	// A surrogate in a pattern matches U+FFFD in some of regexp's engines, and nothing in others.
+	if c.steps++; c.steps > maxSteps || tree.Op == syntax.OpLiteral && slices.ContainsFunc(tree.Rune, utf16.IsSurrogate) {
 		c.refused = true
 		return next
 	}
