@@ -32,7 +32,7 @@ func (g *generator) applyRules(receiver *value, name string, in *invocation) (va
 			continue
 		}
 		indexed := r.property && len(in.args) > 0 // as in Scala's table.value("key")
-		if !indexed && !(a.arrange() && g.bindValues(a) && g.bindFunctions(a)) {
+		if !indexed && (!a.arrange() || !g.bindValues(a) || !g.bindFunctions(a)) {
 			continue
 		}
 		if g.line = line; indexed {

@@ -171,6 +171,8 @@ func (g *generator) integerArithmetic(op string, x, y value) value {
 		natural = y.natural
 	case x.integer != nil && y.integer != nil:
 		return g.fold(x, operator, y)
+	case g.python && op == "+" && (g.huge || g.keepsChanging(x) && g.keepsChanging(y)):
+		result = operand(t, "exactSum(%s, %s)", x.code, y.code)
 	case g.python && op == "*" && g.mayOverflow(x, y):
 		result = operand(t, "exactProduct(%s, %s)", x.code, y.code)
 	default:
@@ -185,6 +187,12 @@ func (g *generator) integerArithmetic(op string, x, y value) value {
 // integers grow without limit, and a repeated product soon passes 64 bits.
 func (g *generator) mayOverflow(x, y value) bool {
 	return g.repeats > 0 || g.large || x.product && !y.constant || y.product && !x.constant
+}
+
+// keepsChanging reports whether v is a variable that is assigned again and again.
+// A sum of two such, as in Fibonacci's numbers, may grow as fast as a product.
+func (g *generator) keepsChanging(v value) bool {
+	return v.holder != nil && v.holder.code == v.code && g.reassigned[v.holder.name]
 }
 
 // fold computes with two integer constants, which Go does not let overflow.

@@ -8,6 +8,13 @@ import (
 )
 
 func (g *generator) assign(n *syntax.Assign) {
+	if name, ok := n.Target.(*syntax.Name); ok && n.Final {
+		defer func() {
+			if v := g.scope.names[name.Text]; v != nil {
+				v.final = true
+			}
+		}()
+	}
 	if g.namedTuple(n) {
 		return
 	}
@@ -225,7 +232,7 @@ func (g *generator) change(v value, resized bool) {
 	}
 	// A literal's keys, which give its order, no longer describe a map that has changed.
 	unordered := holder.typ.withoutKeys()
-	resized = resized || g.python && !equal(unordered, holder.typ)
+	resized = resized || !equal(unordered, holder.typ)
 	if holder.shared && resized {
 		g.refuse("a change to "+holder.name+", which another name or collection also holds",
 			"in Go, append changes only the variable that it is assigned to: make a copy, and change that")
@@ -234,7 +241,20 @@ func (g *generator) change(v value, resized bool) {
 		holder.scope.frame.grows = true
 	}
 	g.widen(holder, unordered)
+	if holder.typ.has(rddKind) {
+		holder.captures = slices.Concat(holder.captures, g.captures)
+	}
 	g.touch(access{holder, true})
+}
+
+// changesInPlace reports whether Scala's += is a method of a mutable collection, as it must be on a val or parameter.
+func (g *generator) changesInPlace(n *syntax.Assign) bool {
+	name, ok := n.Target.(*syntax.Name)
+	if !ok || g.python || n.Op == "" || g.find(name.Text) == nil {
+		return false
+	}
+	v := g.find(name.Text)
+	return v.typ != nil && (v.final || v.param || v.typ.is(counterKind) || strings.HasSuffix(v.typ.flavor, "Buffer"))
 }
 
 // update translates target op= value.
@@ -248,7 +268,7 @@ func (g *generator) update(n *syntax.Assign) {
 		g.emit("%s", g.method(target, method, positional(n.Value)).code)
 		return
 	}
-	if !g.python && (target.typ.is(counterKind) || target.typ.is(listKind) && n.Op == "+") {
+	if g.changesInPlace(n) {
 		g.emit("%s", g.method(target, n.Op+"=", positional(n.Value)).code)
 		return
 	}

@@ -133,7 +133,7 @@ func (g *generator) comparison(n *syntax.Binary) value {
 	case "not in":
 		return not(g.contains(y, x))
 	case "is", "is not":
-		if y.code != "nil" && !(x.typ.is(boolKind) && y.typ.is(boolKind)) {
+		if y.code != "nil" && (!x.typ.is(boolKind) || !y.typ.is(boolKind)) {
 			g.refuse("is with anything but None", "in Go: a == b")
 		}
 		return g.equality(map[string]token.Token{"is": token.EQL, "is not": token.NEQ}[n.Op], x, y)

@@ -23,10 +23,10 @@ type definition struct {
 
 // instance is a definition as a Go function.
 type instance struct {
-	name     string
-	typ      *typ
-	accesses []access // of variables outside it
-	grows    bool
+	name         string
+	typ          *typ
+	accesses     []access // of variables outside it
+	grows, lends bool     // as in its frame
 }
 
 // declaration is Go that must come before the statement that its scope is at.
@@ -98,7 +98,12 @@ func (g *generator) callDef(def *definition, args []syntax.Arg, implied bool) va
 	if made.grows && !implied && slices.ContainsFunc(values, func(v value) bool { return v.holder != nil && v.typ.has(listKind, mapKind) }) {
 		g.refuse("a call of "+def.name+", which adds to a collection that it is given", "in Go, return the longer slice: xs = add(xs, x)")
 	}
-	return operand(made.typ.last(), "%s(%s)", made.name, codes(values))
+	result := operand(made.typ.last(), "%s(%s)", made.name, codes(values))
+	if made.lends {
+		g.share(values...)
+		result.holder = &variable{name: "the result of " + def.name, typ: result.typ, shared: true}
+	}
+	return result
 }
 
 // arguments translates the arguments for parameters of known types.
@@ -173,7 +178,10 @@ func (g *generator) instantiate(def *definition, params []*typ) *instance {
 	}()
 	f, frame := g.literalOf(def.lambda, shape{params: params, def: true}, func(t *typ) { active.result = t })
 
-	made := &instance{typ: f.typ, grows: frame.grows}
+	made := &instance{typ: f.typ, grows: frame.grows, lends: frame.lends}
+	if frame.yields && g.tasks == 0 && strings.Contains(f.code, "fmt.Print") {
+		g.refuse("a generator that prints: Go would run it to its end before the first value is used", "print in the loop that uses it")
+	}
 	key := fmt.Sprintf("%p %s", def, f.code)
 	for _, a := range g.accesses[start:] {
 		if (a.variable.id <= newest || a.variable.scope == g.top) && !slices.Contains(made.accesses, a) {

@@ -2,6 +2,7 @@ package emit
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -176,7 +177,7 @@ func (g *generator) comprehension(n *syntax.Comprehension) value {
 	over := func(body syntax.Node) syntax.Node {
 		return &syntax.Lambda{At: n.At, Params: []syntax.Param{{Pattern: loop.Pattern}}, Body: body}
 	}
-	source := g.expr(loop.In)
+	source, newest := g.expr(loop.In), g.state.ids
 	name, isName := loop.Pattern.(*syntax.Name)
 	if call, ok := n.Item.(*syntax.Call); ok && isName && source.typ.is(tupleKind) && len(n.Loops)+len(loop.Filters) == 1 &&
 		g.path(call.Fun) == "str" && len(call.Args) == 1 && syntax.IsName(call.Args[0].Value, name.Text) {
@@ -196,6 +197,12 @@ func (g *generator) comprehension(n *syntax.Comprehension) value {
 		source = g.method(source, hidden+"map", positional(over(n.Item)))
 	}
 	if g.python {
+		isOwn := func(c capture) bool {
+			return c.id > newest && (g.top.names[c.name] == nil || g.top.names[c.name].id != c.id)
+		}
+		if source.typ.has(rddKind) && slices.ContainsFunc(g.captures, isOwn) {
+			g.refuse("RDDs whose functions use a comprehension's variable: in Spark they would all see its last value", "copy it with a default: lambda x, k=k: ...")
+		}
 		source.typ = source.typ.flavored(map[bool]string{false: "List", true: iterator}[n.Lazy])
 	}
 	return source

@@ -33,6 +33,7 @@ type frame struct {
 	returned bool // result has been joined with a returned value
 	unit     bool // some path ends with a statement
 	grows    bool // it adds to a list that was passed to it
+	lends    bool // it returns a collection that something else holds
 	breaks   bool // the current loop has a break
 	globals  []string
 	closed   map[string]closedVariable
@@ -330,6 +331,10 @@ func (g *generator) result(v value) {
 		v = f.adapt(v)
 	}
 	f.valued = true
+	if v.holder != nil && (v.holder.scope == nil || v.holder.scope.frame != f || v.holder.param || v.holder.shared) {
+		f.lends = true
+		g.share(v)
+	}
 	if !f.final {
 		f.pairs = f.pairs && len(v.parts) == 2
 		// What a fold started with gives way to what its function returns.

@@ -151,8 +151,10 @@ func (g *generator) resolve(written *syntax.Type, b bindings) *typ {
 		t.kind, t.flavor, arity = listKind, other, 1
 	case counts, ordered, defaults:
 		t.kind, t.flavor, arity = mapKind, written.Name, 2
-	case "Map":
-		arity = 2
+	case "Map", "HashMap":
+		t.kind, arity = mapKind, 2
+	case "HashSet":
+		t.kind, arity = setKind, 1
 	case "Set", "Option", "RDD", "Broadcast", "Accumulator":
 		arity = 1
 	case "Long", "Double", "Float", "String", "Char", "Boolean", "Unit", "SparkContext":

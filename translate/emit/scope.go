@@ -26,6 +26,7 @@ type variable struct {
 	natural  bool
 	zero     bool // it started as the constant 0
 	shared   bool // another name may hold the same list or map
+	final    bool // a Scala val
 	param    bool
 	spent    bool // a loop has since reused its name
 }

@@ -82,13 +82,15 @@ type generator struct {
 	anyOrder   bool // the order of the collection being read does not matter
 	version2   bool // the source has syntax that only Python 2 has
 	large      bool // it has an integer that needs over 32 bits
+	huge       bool // or one that may need nearly 64
 	readsBlank bool // it uses _ as a variable
 	noted      bool // the translation says that set-up is left out
 }
 
 var (
 	identifier   = regexp.MustCompile(`[\pL_][\pL\pN_]*`)
-	largeInteger = regexp.MustCompile(`(^|[^.\d])\d{10}|\*\* *\d\d|<< *\d\d`)
+	largeInteger = regexp.MustCompile(`(^|[^.\d])\d(_?\d){9}|\*\* *\d\d|<< *\d\d`)
+	hugeInteger  = regexp.MustCompile(`(^|[^.\d])\d(_?\d){17}|\*\* *\d\d|<< *\d\d|maxsize`)
 	blankUse     = regexp.MustCompile(`\b_(\[|\.| *[-+*/%<>]| ==)|[-+*/%<>:] *_\b|\w\(_\)`)
 )
 
@@ -103,7 +105,7 @@ func (s *Session) Translate(program *syntax.Block, language syntax.Language, sou
 		g := &generator{
 			session: s, state: s.state, python: language == syntax.Python, words: map[string]bool{}, steps: &steps,
 			hints: hints, hoisted: hoisted, reassigned: reassigned,
-			large: largeInteger.MatchString(source), readsBlank: blankUse.MatchString(source),
+			large: largeInteger.MatchString(source), huge: hugeInteger.MatchString(source), readsBlank: blankUse.MatchString(source),
 		}
 		g.state.imports, g.state.versions = maps.Clone(s.state.imports), maps.Clone(s.state.versions)
 		for _, word := range identifier.FindAllString(source, -1) {

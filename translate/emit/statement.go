@@ -35,11 +35,15 @@ func (g *generator) statements(list []syntax.Statement, tail bool) (ends bool) {
 		}
 		start, declared := len(g.lines), len(g.declarations)
 		g.scope.at = s.Node
-		if g.scope.frame == g.top.frame {
-			g.captures = nil
-		}
+		captures := g.captures
+		g.captures = nil
 		g.hoist(s.Node)
 		ends = g.statement(s.Node, tail && i == len(list)-1)
+		if g.scope.frame != g.top.frame { // they may be in the function's result
+			for _, c := range captures {
+				g.captured(c)
+			}
+		}
 		if s.Trailing != "" && len(g.lines) > start {
 			g.lines[len(g.lines)-1] += " " + s.Trailing
 		}
@@ -138,7 +142,10 @@ func (g *generator) statement(node syntax.Node, tail bool) (ends bool) {
 	case *syntax.Jump:
 		return g.jump(n)
 	case *syntax.Assign:
-		g.assign(n)
+		if g.assign(n); tail && g.changesInPlace(n) && !g.expr(n.Target).typ.is(counterKind) { // it gives the collection
+			g.returning(n.Target)
+			return true
+		}
 	case *syntax.For:
 		g.loop(n)
 	case *syntax.While:

@@ -97,7 +97,7 @@ func (p *parser) statement() syntax.Node {
 	}
 	switch {
 	case p.Accept("val", "var"):
-		assign := &syntax.Assign{At: at, Declares: true, Target: p.simplePattern()}
+		assign := &syntax.Assign{At: at, Declares: true, Final: p.Last().Text == "val", Target: p.simplePattern()}
 		if p.Accept(":") {
 			assign.Type = p.typeName()
 		}

@@ -173,6 +173,7 @@ type (
 		Target, Value Node
 		Op            string
 		Declares      bool  // val or var
+		Final         bool  // val
 		Type          *Type // nil unless declared
 	}
 	// For runs Body for each pass of its Loop.
