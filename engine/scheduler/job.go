@@ -26,6 +26,8 @@ type job struct {
 	nextStage int
 
 	resultBytes int64
+	recurs      bool          // an earlier session has run it, and found it worth compiling
+	interpreted time.Duration // its tasks' time on that tier
 }
 
 func (s *Scheduler) plan(spec Job) *job {

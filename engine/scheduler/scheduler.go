@@ -97,6 +97,7 @@ func (s *Scheduler) Run(ctx context.Context, spec Job) ([][]record.Batch, error)
 	if err == nil {
 		j.buildEarly()
 		err = j.run(ctx, j.result)
+		j.rememberIfSlow()
 	}
 	finish(&j.Span, err)
 	j.emit(j.Job)

@@ -25,6 +25,8 @@ const (
 const (
 	// largeInput is about what the interpreter gets through in the time of a build.
 	largeInput = 2 << 20
+	// notableInput is the least for which a job is remembered, so that it is compiled if a later session runs it too.
+	notableInput = 64 << 10
 	// slow is the time that a segment may take interpreted, over all its jobs, before it is compiled.
 	slow = 150 * time.Millisecond
 	// patience is how long a large stage waits for a build. Only one that finds
@@ -59,14 +61,37 @@ func (j *job) isLarge(st *stage) bool {
 	// A Take stops early, unless a cache or a shuffle makes it read a whole partition.
 	readsLittle := st == j.result && !j.spec.Whole && j.spec.Enough > 0 && j.spec.Enough < 10_000 &&
 		!slices.ContainsFunc(st.nodes, func(n *lineage.Node) bool { return n.Shuffle != nil || n.Storage() != nil && !isStored(n) })
-	return len(st.segments) > 0 && st.State != event.Skipped && st.size > largeInput && !readsLittle
+	return len(st.segments) > 0 && st.State != event.Skipped && (st.size > largeInput && !readsLittle || j.recurs)
 }
 
 // buildEarly starts a build that some stage will want, so that others can run meanwhile.
 func (j *job) buildEarly() {
-	if i := slices.IndexFunc(j.stages, j.isLarge); i >= 0 && j.scheduler.Exec == Auto {
+	s := j.scheduler
+	if s.Exec != Auto {
+		return
+	}
+	// What this session has already interpreted is built in the background instead.
+	tried := func(segment *codegen.Segment) bool { return s.tiers.spent[segment.Key] > 0 }
+	if segments := j.notableSegments(); segments != nil && !slices.ContainsFunc(segments, tried) {
+		j.recurs = s.Builder.Recalls(segments)
+	}
+	if i := slices.IndexFunc(j.stages, j.isLarge); i >= 0 {
 		j.startBuild(j.stages[i])
 	}
+}
+
+// rememberIfSlow makes a script that is run again and again pay for one build, on its second run.
+func (j *job) rememberIfSlow() {
+	if segments := j.notableSegments(); segments != nil && j.scheduler.Exec == Auto && j.interpreted > slow/5 {
+		j.scheduler.Builder.Remember(segments)
+	}
+}
+
+func (j *job) notableSegments() []*codegen.Segment {
+	if !slices.ContainsFunc(j.stages, func(st *stage) bool { return st.size > notableInput }) {
+		return nil
+	}
+	return segmentsOf(j.stages...)
 }
 
 // startBuild gives a build for a stage. A new one holds the whole job's segments.
@@ -160,7 +185,11 @@ func (w *wave) endWait(err error) {
 
 // spend counts the time of an interpreted task, unless it was too short to gain from compiling.
 func (w *wave) spend(a *attempt) {
-	if took := a.End.Sub(a.Start); w.tier.binary == "" && took > slow/5 {
+	if w.tier.binary != "" {
+		return
+	}
+	took := a.End.Sub(a.Start)
+	if w.interpreted += took; took > slow/5 || w.st.size > notableInput {
 		w.scheduler.tiers.spent[w.st.segments[0].Key] += took
 	}
 }

@@ -129,6 +129,32 @@ func (b *Builder) Start(segments []*codegen.Segment) *Build {
 	return build
 }
 
+// Remember notes, for later sessions, that a worker for the segments is worth building.
+func (b *Builder) Remember(segments []*codegen.Segment) {
+	if path := b.pathOf(segments); path != "" && os.MkdirAll(filepath.Dir(path), 0o700) == nil {
+		_ = os.WriteFile(path+wantedSuffix, nil, 0o600) // without it, they are only interpreted again
+		trimBinaries(filepath.Dir(path))
+	}
+}
+
+// Recalls reports whether a worker for the segments is in the cache, or has been remembered.
+func (b *Builder) Recalls(segments []*codegen.Segment) bool {
+	path := b.pathOf(segments)
+	return path != "" && (touch(path) || touch(path+wantedSuffix))
+}
+
+const wantedSuffix = ".wanted"
+
+// pathOf gives where a worker for the segments would be, or "" if none can be built.
+func (b *Builder) pathOf(segments []*codegen.Segment) string {
+	tools, err := b.setup()
+	source, clash := codegen.Main(segments)
+	if err != nil || clash != nil {
+		return ""
+	}
+	return tools.binary(source)
+}
+
 // toolchain is how workers are built, and where they go.
 type toolchain struct {
 	command  string

@@ -12,6 +12,9 @@ import (
 // maxCacheSize bounds the cached worker binaries, which are about 3 MB each.
 const maxCacheSize = 256 << 20
 
+// leastSize is what an empty file counts as, which bounds their number too.
+const leastSize = 256 << 10
+
 // touch marks a cached file as just used, and reports whether it exists.
 func touch(path string) bool {
 	now := time.Now()
@@ -31,7 +34,7 @@ func trimBinaries(dir string) {
 	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	var size int64
 	for _, file := range files {
-		if size += file.Size(); size > maxCacheSize {
+		if size += max(file.Size(), leastSize); size > maxCacheSize {
 			_ = os.Remove(filepath.Join(dir, file.Name()))
 		}
 	}
