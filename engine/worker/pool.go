@@ -104,7 +104,8 @@ func (p *Pool) release(w *process) {
 	}
 	// A compiled worker serves one job and starts in a millisecond; an interpreted one serves all.
 	oldest := max(slices.IndexFunc(p.idle, func(w *process) bool { return w.binary != "" }), 0)
-	go p.discard(p.idle[oldest])
+	surplus := p.idle[oldest]
+	go func() { _ = p.discard(surplus) }()
 	p.idle = slices.Delete(p.idle, oldest, oldest+1)
 }
 

@@ -55,12 +55,12 @@ type class struct {
 
 // classOf gives the class of a tree that matches exactly one rune, or nil.
 func classOf(tree *syntax.Regexp) *class {
-	switch {
-	case tree.Op == syntax.OpCharClass:
+	switch tree.Op {
+	case syntax.OpCharClass:
 		return newClass(tree.Rune...)
-	case tree.Op == syntax.OpAnyChar:
+	case syntax.OpAnyChar:
 		return newClass(0, unicode.MaxRune)
-	case tree.Op == syntax.OpAnyCharNotNL:
+	case syntax.OpAnyCharNotNL:
 		return newClass(0, '\n'-1, '\n'+1, unicode.MaxRune)
 	}
 	return nil

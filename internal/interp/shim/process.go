@@ -14,10 +14,10 @@ import (
 // wakesFromOutside reports whether fn may later, from a goroutine of its own,
 // call back or use a channel.
 func wakesFromOutside(fn *types.Func) bool {
-	switch root, _, _ := strings.Cut(fn.Pkg().Path(), "/"); {
-	case root == "time":
+	switch root, _, _ := strings.Cut(fn.Pkg().Path(), "/"); root {
+	case "time":
 		return fn.Signature().Recv() == nil && slices.Contains([]string{"After", "AfterFunc", "Tick", "NewTimer", "NewTicker"}, fn.Name())
-	case root == "context", root == "net", root == "reflect":
+	case "context", "net", "reflect":
 		return true
 	}
 	return slices.Contains([]string{"os/signal", "os/exec", "crypto/tls"}, fn.Pkg().Path()) || fn.Name() == "SetFinalizer"
