@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -148,20 +149,24 @@ func (s *terminal) send(keys string) {
 }
 
 // press sends keys that lead to a new prompt, and gives what the screen has
-// gained, from the line of the old prompt on.
-func (s *terminal) press(keys string) string {
+// gained, from the line of the old prompt on. It also waits for the texts, since
+// what the prompt offers is drawn after it.
+func (s *terminal) press(keys string, wants ...string) (shown string) {
 	s.t.Helper()
 	text, raw := s.seen()
 	s.send(keys)
 	s.waitForPrompt(strings.Count(raw, promptOpens) + 1)
-	now, _ := s.seen()
-	return now[min(strings.LastIndex(text, "\ngoshell>")+1, len(now)):]
+	s.waitUntil(strings.Join(wants, " and "), func(now, _ string) bool {
+		shown = now[min(strings.LastIndex(text, "\ngoshell>")+1, len(now)):]
+		return !slices.ContainsFunc(wants, func(want string) bool { return !strings.Contains(shown, want) })
+	})
+	return shown
 }
 
 // enter types a line, and wants each text in what follows.
 func (s *terminal) enter(line string, wants ...string) string {
 	s.t.Helper()
-	shown := s.press(line + "\r")
+	shown := s.press(line+"\r", wants...)
 	s.expect(shown, wants...)
 	return shown
 }

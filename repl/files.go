@@ -11,6 +11,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"syscall"
+	"time"
 
 	"goshell/engine/input"
 	"goshell/engine/task/source"
@@ -155,8 +157,23 @@ func (sh *shell) system(c call) error {
 		return nil
 	case c.ctx.Err() != nil:
 		return c.ctx.Err()
+	case diedOfInterrupt(err): // the command may get Ctrl-C just before the shell does
+		select {
+		case <-c.ctx.Done():
+			return c.ctx.Err()
+		case <-time.After(time.Second):
+		}
 	}
 	return fmt.Errorf("the command failed: %w", err)
+}
+
+func diedOfInterrupt(err error) bool {
+	exit, ok := errors.AsType[*exec.ExitError](err)
+	if !ok {
+		return false
+	}
+	status, ok := exit.Sys().(syscall.WaitStatus)
+	return ok && status.Signaled() && status.Signal() == syscall.SIGINT
 }
 
 // runProgram runs a program on the process's own streams. Ctrl-C is left to it.
