@@ -165,13 +165,17 @@ func isCopiedEarly(ref *ssa.DebugRef) bool {
 		return false
 	}
 	for _, use := range *ref.X.Referrers() {
-		if other, ok := use.(*ssa.DebugRef); ok && other != ref && other.Object() != nil {
+		other, ok := use.(*ssa.DebugRef)
+		if ok && other.Object() != nil && (other.Pos() < ref.Expr.Pos() || other.Pos() >= ref.Expr.End()) {
 			return false // it is first assigned to a variable
 		}
 	}
+	switch ref.Expr.(type) {
+	case *ast.CompositeLit, *ast.CallExpr: // also a conversion that changes nothing
+		return true
+	}
 	load, isLoad := ref.X.(*ssa.UnOp)
-	_, isLiteral := ref.Expr.(*ast.CompositeLit)
-	return isLiteral || !isLoad || load.Op != token.MUL
+	return !isLoad || load.Op != token.MUL
 }
 
 // isPassedByValue reports whether the runtime has a conversion to an interface
