@@ -113,7 +113,15 @@ func (g *generator) patterns(nodes []syntax.Node, parts []value) []value {
 }
 
 func (g *generator) extractor(name string, items []syntax.Node, v value) []value {
-	switch {
+	switch pattern := g.find(name); {
+	case pattern != nil && pattern.typ != nil && pattern.typ.is(regexpKind) && v.typ.is(stringKind):
+		whole := g.method(g.read(pattern, nil), "#groups", positional(g.node(v)))
+		parts := make([]value, len(items))
+		for i := range parts {
+			parts[i] = operand(v.typ, "%s[%d]", whole.code, i+1)
+		}
+		length := infix(of(boolKind), operand(nil, "len(%s)", whole.code), token.EQL, integer(nil, int64(len(items)+1)))
+		return append([]value{length}, g.patterns(items, parts)...)
 	case name == "Some" && v.typ.is(optionKind) && len(items) == 1:
 		return append([]value{infix(of(boolKind), v, token.NEQ, g.empty(v.typ))}, g.pattern(items[0], prefix(v.typ.args[0], "*", v))...)
 	case v.typ.is(recordKind) && v.typ.name == safeName(name) && len(items) == len(v.typ.args):

@@ -29,6 +29,10 @@ func (g *generator) row(k kind, items []value) (v value, ok bool) {
 			common = join(common, values[i].typ, false)
 		}
 	}
+	// A table of constants is looked up by key; computed ints and floats are fields.
+	if k == mapKind && common != nil && common.isNumber() && slices.ContainsFunc(values, func(v value) bool { return !v.constant }) {
+		common = nil
+	}
 	// Rows that disagree are a mistake, and not one more row.
 	if common != nil || !slices.ContainsFunc(values, func(v value) bool { return v.typ.kind != values[0].typ.kind }) {
 		return v, false

@@ -145,7 +145,7 @@ func (g *generator) resolve(written *syntax.Type, b bindings) *typ {
 		return of(setupKind)
 	case "Tuple", "Fn":
 		return t
-	case "List", "Array", "Vector", "Group", "Range", "ListBuffer", "ArrayBuffer", iterator, other:
+	case "List", "Array", "Vector", "Group", "Range", "ListBuffer", "ArrayBuffer", tupled, iterator, other:
 		t.kind, t.flavor, arity = listKind, written.Name, 1
 	case "Seq", "Iterable", "Unordered", "Same":
 		t.kind, t.flavor, arity = listKind, other, 1
