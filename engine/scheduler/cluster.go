@@ -71,7 +71,7 @@ func (n *naming) store(store *task.Store, part lineage.Part) {
 		n.names++
 		n.caches[cache] = n.names
 	}
-	store.Name, store.Level, store.Shared = task.BlockName(n.caches[cache], part.Partition, cache.Dir), cache.Level, n.owned[part]
+	store.Name, store.Shared = task.BlockName(n.caches[cache], part.Partition, cache.Dir), n.owned[part]
 }
 
 // dropMissing forgets a damaged block, and those of the stage's inputs that the Cluster has lost.

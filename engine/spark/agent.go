@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"sync"
@@ -135,14 +134,10 @@ func (a *agent) serve(order frame.Frame) {
 	}
 	done := frame.Of("done")
 	for _, bucket := range output {
-		done = withExtent(done.Int(int64(bucket.Partition)), bucket.Extent)
+		done = done.Int(int64(bucket.Partition)).Text(bucket.Extent.Path).Int(bucket.Extent.Offset, bucket.Extent.Size)
 	}
 	a.call(done) // the reply comes once Spark has the output
 	_ = os.RemoveAll(dir)
-}
-
-func withExtent(f frame.Frame, e block.Extent) frame.Frame {
-	return f.Text(e.Path).Int(e.Offset, e.Size)
 }
 
 // run runs an order in a worker, between taking its input from Spark and handing over what it has stored.
@@ -165,14 +160,16 @@ func (a *agent) run(order frame.Frame, dir string) (result task.Result, err erro
 		})
 		return p
 	})
-	blocks := &blocks{agent: a, dir: dir, local: map[any][]block.Extent{}}
+	blocks := &blocks{agent: a, dir: dir, fetched: map[share][]block.Extent{}, loaded: map[string]block.Extent{}}
 	t.Plan = rewrite(t.Plan, blocks.localise)
 
 	relay := &relay{agent: a, progressed: time.Now()}
 	result, err = a.pool.Run(context.Background(), binary, t, relay.hear)
 	relay.flush()
-	if result.Failure != nil && result.Failure.Lost != "" {
-		return result, fmt.Errorf("the executor's scratch file %s is lost or damaged", result.Failure.Lost)
+	if failure := result.Failure; failure != nil && failure.Lost != "" {
+		if failure.Lost = blocks.nameOf(failure.Lost); failure.Lost == "" {
+			return result, errors.New(failure.Message) // Spark may try it elsewhere
+		}
 	}
 	for i := range result.Stored {
 		blocks.handOver(&result.Stored[i])

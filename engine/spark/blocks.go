@@ -21,8 +21,9 @@ import (
 // that a worker knows. Its failures are record.Faults.
 type blocks struct {
 	*agent
-	dir   string
-	local map[any][]block.Extent // what has been brought, by its name or share
+	dir     string
+	fetched map[share][]block.Extent
+	loaded  map[string]block.Extent // by name
 }
 
 // share is one reduce partition of a shuffle.
@@ -38,10 +39,11 @@ func (b *blocks) localise(p task.Plan) task.Plan {
 		op.Extents = b.fetch(share{op.Shuffle, op.Partition})
 		p.Operator = op
 	case task.Load:
-		name, found := op.Extent.Path, false
-		if op.Extent, found = b.load(name); !found {
-			record.Check(&block.LostError{Path: name})
+		extent, found := b.load(op.Extent.Path)
+		if !found {
+			record.Check(&block.LostError{Path: op.Extent.Path})
 		}
+		op.Extent = extent
 		p.Operator = op
 	case task.Store:
 		if op.Shared {
@@ -55,47 +57,63 @@ func (b *blocks) localise(p task.Plan) task.Plan {
 	return p
 }
 
-func (b *blocks) newPath() string { return filepath.Join(b.dir, "input-"+strconv.Itoa(len(b.local))) }
+func (b *blocks) newPath() string {
+	return filepath.Join(b.dir, "input-"+strconv.Itoa(len(b.fetched)+len(b.loaded)))
+}
 
 func (b *blocks) fetch(s share) []block.Extent {
-	if _, ok := b.local[s]; !ok {
+	if _, ok := b.fetched[s]; !ok {
 		var extents []block.Extent
 		path := b.newPath()
 		for reply := b.ask(frame.Of("fetch", s.shuffle).Int(int64(s.partition)).Text(path)); len(reply) > 0; {
 			extents = append(extents, block.Extent{Path: path, Offset: reply.NextInt(), Size: reply.NextInt()})
 		}
-		b.local[s] = extents
+		b.fetched[s] = extents
 	}
-	return b.local[s]
+	return b.fetched[s]
 }
 
 func (b *blocks) load(name string) (extent block.Extent, found bool) {
-	if known := b.local[name]; known != nil {
-		return known[0], true
+	if known, ok := b.loaded[name]; ok {
+		return known, true
 	}
 	path := b.newPath()
 	var err error
 	if isFile(name) {
 		err = copyFile(b.files, name, source.Local(), path)
 	} else {
-		_, err = b.call(frame.Of("load", name, path)).Outcome()
+		var reply frame.Frame
+		reply, err = b.call(frame.Of("load", name, path)).Outcome()
+		path = reply.NextText()
+	}
+	var info fs.FileInfo
+	if err == nil {
+		info, err = os.Stat(path)
 	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return extent, false
 	}
 	record.Check(err)
-	info, err := os.Stat(path)
-	record.Check(err)
 	extent = block.Extent{Path: path, Size: info.Size()}
-	b.local[name] = []block.Extent{extent}
+	b.loaded[name] = extent
 	return extent, true
+}
+
+// nameOf gives the stored block that a local file holds, or "".
+func (b *blocks) nameOf(path string) string {
+	for name, extent := range b.loaded {
+		if extent.Path == path {
+			return name
+		}
+	}
+	return ""
 }
 
 // handOver gives Spark a stored partition, which is a whole file, and leaves its name in place of its path.
 func (b *blocks) handOver(stored *task.Stored) {
 	name := stored.Store.Name
 	if !isFile(name) {
-		b.ask(withExtent(frame.Of("store", name, stored.Store.Level), stored.Extent))
+		b.ask(frame.Of("store", name, stored.Extent.Path))
 	} else if err := b.saveCheckpoint(stored.Extent.Path, name); err != nil {
 		record.Check(fmt.Errorf("cannot write the checkpoint %s, whose folder every executor must reach: %w", name, source.Cause(err)))
 	}

@@ -13,7 +13,7 @@ import java.util.concurrent.{ConcurrentLinkedDeque, Executors, LinkedBlockingQue
 import scala.collection.mutable
 import scala.concurrent.ExecutionContext
 import scala.concurrent.duration._
-import scala.reflect.classTag
+import scala.reflect.{ClassTag, classTag}
 import scala.util.Using
 import scala.util.control.NonFatal
 
@@ -24,6 +24,7 @@ import org.apache.spark.broadcast.Broadcast
 import org.apache.spark.rdd.RDD
 import org.apache.spark.rpc.{IsolatedRpcEndpoint, RpcCallContext, RpcEndpointRef, RpcTimeout}
 import org.apache.spark.scheduler.ExecutorCacheTaskLocation
+import org.apache.spark.serializer.{DeserializationStream, SerializationStream, Serializer, SerializerInstance}
 import org.apache.spark.storage.{BlockId, StorageLevel}
 import org.apache.spark.util.{RpcUtils, SerializableConfiguration, Utils}
 
@@ -39,16 +40,11 @@ class Frame(data: ByteBuffer) {
 /** Frames over a pair of streams. */
 class Wire(from: InputStream, to: OutputStream) {
   private val in = new DataInputStream(from)
-  private val out = new DataOutputStream(new BufferedOutputStream(to))
 
-  def read(): Frame = { val data = new Array[Byte](in.readInt()); in.readFully(data); new Frame(ByteBuffer.wrap(data)) }
+  def read(): Frame = new Frame(ByteBuffer.wrap(Wire.sized(in)))
 
-  def write(values: Seq[Any]): Unit = synchronized {
-    val fields = values.map { case data: Array[Byte] => data; case other => String.valueOf(other).getBytes(UTF_8) }
-    out.writeInt(fields.map(4 + _.length).sum)
-    fields.foreach { field => out.writeInt(field.length); out.write(field) }
-    out.flush()
-  }
+  def write(values: Seq[Any]): Unit = send(Wire.encode(values))
+  def send(frame: Array[Byte]): Unit = synchronized { to.write(frame); to.flush() }
 
   /** Replies with a result, or with why there is none. */
   def reply(result: => Seq[Any]): Unit = write(
@@ -56,6 +52,16 @@ class Wire(from: InputStream, to: OutputStream) {
       case _: FileNotFoundException => Seq("missing")
       case NonFatal(e) => Seq("error", Option(e.getMessage).getOrElse(e))
     })
+}
+
+object Wire {
+  def encode(values: Seq[Any]): Array[Byte] = {
+    val fields = values.map { case data: Array[Byte] => data; case other => String.valueOf(other).getBytes(UTF_8) }
+    val size = fields.map(4 + _.length).sum
+    fields.foldLeft(ByteBuffer.allocate(4 + size).putInt(size))((frame, field) => frame.putInt(field.length).put(field)).array
+  }
+
+  def sized(in: DataInputStream): Array[Byte] = { val data = new Array[Byte](in.readInt()); in.readFully(data); data }
 }
 
 /** Hadoop's file systems, as source.Hadoop asks for them. */
@@ -170,9 +176,9 @@ class Attempt(stage: Stage, order: Order, context: TaskContext) {
         case "shared" => agent.wire.write(Seq("ok", stage.needs(f.text()).asInstanceOf[Broadcast[Array[Byte]]].value))
         case "fetch" => agent.wire.write("ok" +: fetch(f.text(), f.int(), f.text()))
         case "load" => agent.wire.write(load(BlockId(f.text()), f.text()))
-        case "store" => agent.wire.write("ok" +: store(BlockId(f.text()), f.text(), blocks(f.text(), f.long(), f.long(), 0)))
+        case "store" => agent.wire.write("ok" +: store(BlockId(f.text()), new File(f.text())))
         case "retry" => throw new IOException(f.text())
-        case "done" => output = f.rest(scatter(f.int(), blocks(f.text(), f.long(), f.long(), 4))).iterator.flatten
+        case "done" => output = f.rest(scatter(f.int(), f.text(), f.long(), f.long())).iterator.flatten
         case verb => agent.wire.reply(files.serve(verb, f))
       }
     }
@@ -181,21 +187,19 @@ class Attempt(stage: Stage, order: Order, context: TaskContext) {
 
   private def report(message: Array[Byte]) = {
     val from = Seq[Any]("report", context.getLocalProperty("goshell.submission"), stage.submission, order.index, context.taskAttemptId())
-    Agent.driver.askSync[Boolean](from :+ message, Agent.patience)
+    Agent.driver.askSync[String](Wire.encode(from :+ message), Agent.patience)
     Nil
   }
 
-  /** Reads a part of a file lazily, leaving room at the start of each block. */
-  private def blocks(path: String, offset: Long, size: Long, room: Int) =
+  /** Reads a reduce partition's part of a file, lazily. */
+  private def scatter(reducer: Int, path: String, offset: Long, size: Long) =
     Iterator.iterate(0L)(_ + Agent.blockSize).takeWhile(_ < size).map { done =>
-      val block = new Array[Byte](room + math.min(size - done, Agent.blockSize).toInt)
+      val block = ByteBuffer.allocate(4 + math.min(size - done, Agent.blockSize).toInt).putInt(order.index).array
       val file = reading.getOrElseUpdate(path, new RandomAccessFile(path, "r"))
       file.seek(offset + done)
-      file.readFully(block, room, block.length - room)
-      block
+      file.readFully(block, 4, block.length - 4)
+      (reducer, block)
     }
-
-  private def scatter(reducer: Int, blocks: Iterator[Array[Byte]]) = blocks.map(block => (reducer, ByteBuffer.wrap(block).putInt(order.index).array))
 
   /** Writes a reduce partition as it arrives, and gives the offset and size of each map partition's share, in order. */
   private def fetch(name: String, reducer: Int, path: String) = {
@@ -215,17 +219,45 @@ class Attempt(stage: Stage, order: Order, context: TaskContext) {
     shares.values.toSeq.flatMap { case (offset, size) => Seq(offset, size) }
   }
 
-  private def load(id: BlockId, path: String) = env.blockManager.get[Array[Byte]](id) match {
-    case None => Seq("missing")
-    case Some(found) =>
-      Using.resource(new FileOutputStream(path))(out => found.data.foreach(block => out.write(block.asInstanceOf[Array[Byte]])))
-      Seq("ok")
-  }
+  /** Gives a file that holds a block: the block manager's own, or a copy from another executor. */
+  private def load(id: BlockId, path: String) =
+    if (env.blockManager.getStatus(id).nonEmpty) Seq("ok", env.blockManager.diskBlockManager.getFile(id).getAbsolutePath)
+    else env.blockManager.getRemoteBytes(id).fold(Seq("missing")) { bytes =>
+      try Using.resource(new FileOutputStream(path).getChannel)(bytes.writeFully) finally bytes.dispose()
+      Seq("ok", path)
+    }
 
-  /** Even MemoryOnly overflows to disk, as it does on one machine. */
-  private def store(id: BlockId, level: String, blocks: Iterator[Array[Byte]]) = {
-    env.blockManager.putIterator(id, blocks, if (level == "DiskOnly") StorageLevel.DISK_ONLY else StorageLevel.MEMORY_AND_DISK)
+  /** Moves a file into the block manager. As on one machine, it is the operating system that keeps it in memory. */
+  private def store(id: BlockId, file: File) = {
+    val manager = env.blockManager
+    if (!manager.TempFileBasedBlockStoreUpdater(id, StorageLevel.DISK_ONLY, classTag[Byte], file, file.length).save())
+      throw new IOException(s"Spark cannot store the block $id")
     Nil
+  }
+}
+
+/** Writes map output as it is. The general serializers cost more to set up than a task takes. */
+object BlockSerializer extends Serializer with Serializable {
+  override def supportsRelocationOfSerializedObjects = true
+  override def newInstance() = new SerializerInstance {
+    def serialize[T: ClassTag](t: T) = throw new UnsupportedOperationException
+    def deserialize[T: ClassTag](bytes: ByteBuffer) = throw new UnsupportedOperationException
+    def deserialize[T: ClassTag](bytes: ByteBuffer, loader: ClassLoader) = throw new UnsupportedOperationException
+
+    def serializeStream(stream: OutputStream) = new SerializationStream {
+      private val out = new DataOutputStream(stream)
+      override def writeKey[T: ClassTag](reducer: T) = this // its reader knows it
+      def writeObject[T: ClassTag](t: T) = { val block = t.asInstanceOf[Array[Byte]]; out.writeInt(block.length); out.write(block); this }
+      def flush() = out.flush()
+      def close() = out.close()
+    }
+
+    def deserializeStream(stream: InputStream) = new DeserializationStream {
+      private val in = new DataInputStream(stream)
+      override def readKey[T: ClassTag]() = 0.asInstanceOf[T]
+      def readObject[T: ClassTag]() = Wire.sized(in).asInstanceOf[T]
+      def close() = in.close()
+    }
   }
 }
 
@@ -242,7 +274,7 @@ class Driver(sc: SparkContext, wire: Wire) {
   sc.env.rpcEnv.setupEndpoint("goshell", new IsolatedRpcEndpoint {
     override val rpcEnv = sc.env.rpcEnv
     override def threadCount() = 1
-    override def receiveAndReply(call: RpcCallContext) = { case report: Seq[_] => wire.write(report); call.reply(true) }
+    override def receiveAndReply(call: RpcCallContext) = { case report: Array[Byte] => wire.send(report); call.reply("ok") }
   })
 
   private def shuffle(name: String) = named(name).asInstanceOf[ShuffleDependency[Int, Array[Byte], Array[Byte]]]
@@ -271,9 +303,8 @@ class Driver(sc: SparkContext, wire: Wire) {
     sc.setCallSite(title)
     sc.setLocalProperty("goshell.submission", submission)
     running = if (output.isEmpty) sc.submitJob(fresh, Finish, orders.indices, (_: Int, _: Unit) => (), ()) else {
-      val serializer = sc.env.serializerManager.getSerializer(classTag[Int], classTag[Array[Byte]])
       if (named.contains(output)) shuffle(output).rdd.asInstanceOf[Stage].plan(submission, needs, orders)
-      else named(output) = new ShuffleDependency[Int, Array[Byte], Array[Byte]](fresh, new HashPartitioner(reducers), serializer)
+      else named(output) = new ShuffleDependency[Int, Array[Byte], Array[Byte]](fresh, new HashPartitioner(reducers), BlockSerializer)
       sc.submitMapStage(shuffle(output))
     }
     running.onComplete { outcome =>
@@ -305,7 +336,12 @@ object Driver {
     while (true) { val request = requests.take(); wire.reply(driver.serve(request)) }
   }
 
-  private def settings = new SparkConf()
-    .setIfMissing("spark.cleaner.periodicGC.interval", "2min") // which frees the shuffles that the shell has dropped
-    .set("spark.ui.showConsoleProgress", "false")
+  private def settings = {
+    val conf = new SparkConf()
+    if (conf.getBoolean("spark.io.encryption.enabled", false))
+      throw new SparkException("spark.io.encryption.enabled is set, but goshell's workers cannot encrypt their scratch files")
+    conf.setIfMissing("spark.cleaner.periodicGC.interval", "2min") // which frees the shuffles that the shell has dropped
+      .setIfMissing("spark.shuffle.checksum.enabled", "false") // blocks have their own
+      .setIfMissing("spark.shuffle.file.buffer", "256k")
+  }
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"os"
 	"os/exec"
 	"regexp"
 	"strings"
@@ -56,6 +57,7 @@ func startDriver(config Config) (*driver, error) {
 	}
 	cmd, log := exec.Command(submit, append(args, jar)...), &complaint{forward: config.Log}
 	cmd.Stderr, cmd.WaitDelay = log, time.Second
+	cmd.Env = quickJVM()
 	d := &driver{replies: make(chan frame.Frame, 1), ended: make(chan frame.Frame, 2), gone: make(chan struct{})}
 	if d.requests, err = cmd.StdinPipe(); err != nil {
 		return nil, err
@@ -77,6 +79,12 @@ func startDriver(config Config) (*driver, error) {
 		d.ended <- d.death
 	}()
 	return d, nil
+}
+
+// quickJVM gives an environment in which spark-submit's JVM does without its
+// optimising compiler. It never sees a record, so that costs more than it saves.
+func quickJVM() []string {
+	return append(os.Environ(), "SPARK_SUBMIT_OPTS=-XX:TieredStopAtLevel=1 "+os.Getenv("SPARK_SUBMIT_OPTS"))
 }
 
 // reach fails if no standalone master answers, which Spark would take a minute to say.

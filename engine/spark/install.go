@@ -67,10 +67,10 @@ func bridgeJar(submit string, config Config) (string, error) {
 		return "", err
 	}
 	defer func() { _ = os.Remove(unfinished) }()
-	compile := exec.Command(submit, "--master", "local", "--deploy-mode", "client", "--driver-java-options", "-XX:TieredStopAtLevel=1",
+	compile := exec.Command(submit, "--master", "local", "--deploy-mode", "client",
 		"--class", "scala.tools.nsc.Main", "spark-internal", "-usejavacp", "-nowarn", "-d", unfinished, source)
 	log := &complaint{forward: config.Log}
-	compile.Stdout, compile.Stderr = log, log
+	compile.Stdout, compile.Stderr, compile.Env = log, log, quickJVM()
 	if err := compile.Run(); err != nil {
 		return "", fmt.Errorf("cannot compile goshell's bridge with %s: %s", submit, log.or(err))
 	}

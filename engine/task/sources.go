@@ -86,10 +86,10 @@ func (l Load) run(r *run, _ []record.Stream, yield func(record.Batch)) {
 type Store struct {
 	Cache, Partition int
 	Dir              string // if not the task's
-	// On a cluster, the block is handed over under Name, at a storage Level.
+	// On a cluster, the block is handed over under Name.
 	// Shared says that another task stores it too, so it may be there already.
-	Name, Level string
-	Shared      bool
+	Name   string
+	Shared bool
 }
 
 // BlockName names a stored partition on a cluster: as Spark names a cached
