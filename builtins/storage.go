@@ -28,7 +28,7 @@ fmt.Println(squares.Count(), squares.Sum(), calls.Value())`,
 		Name: "Persist", Group: Storage,
 		Signatures: []string{"[T data](r RDD[T], level? StorageLevel) RDD[T]"},
 		Help: "Is Cache with a level: MemoryOnly, MemoryAndDisk or DiskOnly. " +
-			"On one machine they act alike: partitions are files, which the operating system keeps in memory while it can.",
+			"They act alike: partitions are files, which the operating system keeps in memory while it can.",
 		Example: `sc.Range(5).Persist(DiskOnly).GetStorageLevel()`,
 		Output:  "DiskOnly\n",
 		run:     (*Call).persist,

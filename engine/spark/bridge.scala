@@ -343,5 +343,8 @@ object Driver {
     conf.setIfMissing("spark.cleaner.periodicGC.interval", "2min") // which frees the shuffles that the shell has dropped
       .setIfMissing("spark.shuffle.checksum.enabled", "false") // blocks have their own
       .setIfMissing("spark.shuffle.file.buffer", "256k")
+      // An executor's code runs for each block, not each record, so little of it repays the optimising compiler.
+      .setIfMissing("spark.executor.defaultJavaOptions", "-XX:Tier4InvocationThreshold=100000 " +
+        "-XX:Tier4MinInvocationThreshold=20000 -XX:Tier4CompileThreshold=300000 -XX:Tier4BackEdgeThreshold=800000")
   }
 }
