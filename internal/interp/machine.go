@@ -44,6 +44,7 @@ func New(options Options) *Machine {
 
 // Add takes in a unit. It gives a *Refusal for what it could not run right.
 func (m *Machine) Add(unit Unit) error {
+	m.types.NumberLocals(unit.Files)
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	funcs, err := m.program.add(unit)

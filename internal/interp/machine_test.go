@@ -16,17 +16,18 @@ import (
 
 func TestRefusals(t *testing.T) {
 	for code, construct := range map[string]string{
-		`type P struct{}; reflect.ValueOf(P{})`:                "reflect.ValueOf on the declared type main.P",
-		`type P struct{}; xml.Marshal(P{})`:                    "xml.Marshal on the declared type main.P, without an XMLName field,",
-		`template.New("").Execute(nil, []Day{})`:               "running a template on the declared type []main.Day, with its method String,",
-		`type P *P; var p P; fmt.Print(p)`:                     "a pointer type that is its own element",
-		`maphash.Comparable(maphash.MakeSeed(), 1)`:            "maphash.Comparable",
-		`var t reflect.Type = struct{ reflect.Type }{}; _ = t`: "using struct { reflect.Type } as reflect.Type",
-		`runtime.Caller(0)`:                                    "runtime.Caller",
-		`_ = unsafe.Pointer(new(int))`:                         "converting with unsafe.Pointer",
-		`_ = unsafe.Slice(new(int), 1)`:                        "unsafe.Slice",
-		`log.SetFlags(log.Lshortfile)`:                         "log.Lshortfile",
-		`var a [1 << 40]byte; a[0]++`:                          "an array of more than 64 GB",
+		`type P struct{}; reflect.ValueOf(P{})`:                                       "reflect.ValueOf on the declared type main.P",
+		`type P struct{}; xml.Marshal(P{})`:                                           "xml.Marshal on the declared type main.P, without an XMLName field,",
+		`template.New("").Execute(nil, []Day{})`:                                      "running a template on the declared type []main.Day, with its method String,",
+		`type P *P; var p P; fmt.Print(p)`:                                            "a pointer type that is its own element",
+		`maphash.Comparable(maphash.MakeSeed(), 1)`:                                   "maphash.Comparable",
+		`var t reflect.Type = struct{ reflect.Type }{}; _ = t`:                        "using struct { reflect.Type } as reflect.Type",
+		`type W struct{ http.ResponseWriter; http.Hijacker }; http.Error(W{}, "", 0)`: "using main.W, with its optional method Hijack, as http.ResponseWriter",
+		`runtime.Caller(0)`:                                                           "runtime.Caller",
+		`_ = unsafe.Pointer(new(int))`:                                                "converting with unsafe.Pointer",
+		`_ = unsafe.Slice(new(int), 1)`:                                               "unsafe.Slice",
+		`log.SetFlags(log.Lshortfile)`:                                                "log.Lshortfile",
+		`var a [1 << 40]byte; a[0]++`:                                                 "an array of more than 64 GB",
 	} {
 		s := newSession(t)
 		s.add(`type Day int; func (Day) String() string { return "" }`)
@@ -46,6 +47,36 @@ func TestRefusalOfADynamicType(t *testing.T) {
 		if refusal, ok := errors.AsType[*interp.Refusal](err); !ok || !strings.HasSuffix(refusal.Construct, "on the declared type main.P") {
 			t.Errorf("%s: got %v", code, err)
 		}
+	}
+}
+
+func TestRefusalsAtTheCall(t *testing.T) {
+	const parse = `template.Must(template.New("").Funcs(template.FuncMap{
+		"show": func(...any) int { return 0 }, "id": func() ID { return 1 }, "day": func() Day { return 1 }}).Parse`
+	const lost = "passing values to the template function show, which takes any, on the declared type "
+	for code, construct := range map[string]string{
+		parse + `("{{show .}}")).Execute(io.Discard, ID(1))`:                                           lost + "main.ID",
+		parse + `("{{id | show}}")).Execute(io.Discard, nil)`:                                          lost + "main.ID",
+		parse + `("{{day}}")).Execute(io.Discard, nil)`:                                                "running a template on the declared type main.Day, with its method String,",
+		`template.Must(` + parse + `("{{show .}}")).Clone()).Execute(io.Discard, []any{ID(1)})`:        lost + "main.ID",
+		parse + `("{{call .f .x}}")).Execute(io.Discard, map[string]any{"f": fmt.Sprint, "x": ID(1)})`: strings.Replace(lost, "show", "call", 1) + "main.ID",
+		`type W struct{ http.ResponseWriter; http.Pusher }; _ = any(W{}).(http.ResponseWriter)`:        "using main.W, with its optional method Push, as http.ResponseWriter",
+	} {
+		s := newSession(t)
+		s.add(`type ID int; type Day int; func (Day) String() string { return "" }`)
+		err := s.exec(t.Context(), code)
+		if refusal, ok := errors.AsType[*interp.Refusal](err); !ok || refusal.Construct != construct {
+			t.Errorf("%s: got %v", code, err)
+		}
+	}
+}
+
+func TestBuiltinPrintln(t *testing.T) {
+	s := newSession(t)
+	s.machine = interp.New(interp.Options{Fset: s.fset, Importer: s.importer, Stderr: s})
+	err := s.exec(t.Context(), `var x any; var e error; println(x, e, time.Second, true, 1.5, "a")`)
+	if want := "(0x0,0x0) (0x0,0x0) 1000000000 true 1.5 a\n"; err != nil || s.printed() != want {
+		t.Errorf("printed %q, error %v", s.printed(), err)
 	}
 }
 

@@ -69,6 +69,7 @@ func (s *site) lower(fn *ssa.Function, code *flat.Func) {
 }
 
 func (out *output) newBody(fn *ssa.Function, caller *body) *body {
+	out.nameLocalTypes(fn)
 	return &body{
 		output: out, fn: fn, caller: caller, library: out.Linker.IsLibrary(fn), flow: analyse(fn),
 		labels: map[*ssa.BasicBlock]flat.Label{}, operands: map[ssa.Value]string{}, tuples: map[ssa.Value][]string{},

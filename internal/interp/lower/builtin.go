@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"goshell/internal/interp/run"
+	"goshell/internal/interp/value"
 )
 
 func (b *body) builtin(instr *ssa.Call) {
@@ -121,8 +122,19 @@ func printBuiltin(w io.Writer, in []reflect.Value, line bool) {
 			words[i] = fmt.Sprintf("[%d/%d]%#x", v.Len(), v.Cap(), v.Pointer())
 		case reflect.Pointer, reflect.Map, reflect.Chan, reflect.Func:
 			words[i] = fmt.Sprintf("%#x", v.Pointer())
-		default:
-			words[i] = fmt.Sprint(v)
+		case reflect.Interface:
+			pair := (*[2]uintptr)(value.Addressable(v).Addr().UnsafePointer())
+			words[i] = fmt.Sprintf("(%#x,%#x)", pair[0], pair[1])
+		case reflect.String:
+			words[i] = v.String()
+		default: // a number or a bool; these verbs call no String method
+			verb := "%d"
+			if v.Kind() == reflect.Bool {
+				verb = "%t"
+			} else if v.CanFloat() || v.CanComplex() {
+				verb = "%g"
+			}
+			words[i] = fmt.Sprintf(verb, v)
 		}
 	}
 	text := strings.Join(words, "")

@@ -177,16 +177,14 @@ func (b *body) changeType(v, x ssa.Value) {
 
 func (b *body) makeInterface(instr *ssa.MakeInterface) {
 	t, iface := b.typeOf(instr.X.Type()), b.storage(instr.Type())
-	switch {
-	case t.Native() || b.isPassedUnboxed(instr):
+	if t.Native() || b.isPassedUnboxed(instr) {
 		b.define(instr, b.operand(instr.X))
-	case !value.CanHoldBoxes(iface):
-		b.refuse("using %s as %s", t, iface)
-	default:
-		b.compute(instr, b.operandsOf(instr.X), func(in []reflect.Value) reflect.Value {
-			return value.Value{Type: t, Data: in[0]}.As(iface)
-		})
+		return
 	}
+	b.check(t.CheckAs(iface))
+	b.compute(instr, b.operandsOf(instr.X), func(in []reflect.Value) reflect.Value {
+		return value.Value{Type: t, Data: in[0]}.As(iface)
+	})
 }
 
 func (b *body) typeAssert(instr *ssa.TypeAssert) {

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"reflect"
+	"sync"
 
 	"goshell/internal/interp/run"
 	"goshell/internal/interp/value"
@@ -19,6 +20,8 @@ type Set struct {
 	Guard          *run.Guard
 	Args           []string  // stands in for os.Args
 	Stdout, Stderr io.Writer // nil means os.Stdout or os.Stderr, at the time of each call
+
+	templateFuncs sync.Map // funcTypes, by familyOf a template
 }
 
 // Shim is a standard function, adapted.
@@ -67,11 +70,11 @@ var (
 // MapArguments adapts fn so that change sees each argument that it takes as any
 // or in a []any. It gives fn itself if there are none.
 func MapArguments(fn reflect.Value, change func(any) any) reflect.Value {
-	takesAny := false
+	found := false
 	for t := range fn.Type().Ins() {
-		takesAny = takesAny || t == anyType || t == anysType
+		found = found || t == anyType || t == anysType
 	}
-	if !takesAny {
+	if !found {
 		return fn
 	}
 	call := run.NativeCallee(fn).Native

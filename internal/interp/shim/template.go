@@ -1,6 +1,7 @@
 package shim
 
 import (
+	"cmp"
 	"go/types"
 	html "html/template"
 	"reflect"
@@ -23,7 +24,11 @@ func (s *Set) template(fn *types.Func, original reflect.Value) Shim {
 			Check: func(t *value.Type) error { return checkTemplateData(t, "") },
 			Func: reflect.MakeFunc(original.Type(), func(in []reflect.Value) []reflect.Value {
 				data := &in[len(in)-1]
-				*data = s.withoutBoxes(*data, templateSource(in[0].Interface()))
+				u := newUnboxer(templateSource(in[0].Interface()))
+				*data = u.copy(*data)
+				if err := s.checkFuncs(in[0], u); err != nil {
+					run.Abort(err)
+				}
 				return call(in)
 			}),
 		}
@@ -31,7 +36,17 @@ func (s *Set) template(fn *types.Func, original reflect.Value) Shim {
 		return Shim{Func: MapArguments(original, Unbox)}
 	case "Funcs":
 		return Shim{Func: reflect.MakeFunc(original.Type(), func(in []reflect.Value) []reflect.Value {
-			return original.Call([]reflect.Value{in[0], s.withoutBoxes(in[1], "")})
+			out := original.Call([]reflect.Value{in[0], newUnboxer("").copy(in[1])})
+			s.addFuncs(in[0], in[1])
+			return out
+		})}
+	case "Clone":
+		return Shim{Func: reflect.MakeFunc(original.Type(), func(in []reflect.Value) []reflect.Value {
+			out := original.Call(in)
+			if funcs := s.funcsOf(in[0]); funcs != nil && !out[0].IsNil() {
+				s.templateFuncs.Store(familyOf(out[0]), funcs)
+			}
+			return out
 		})}
 	}
 	return Shim{Func: original}
@@ -68,10 +83,8 @@ func checkTemplateData(t *value.Type, source string) error {
 	return refuseIf(method != "", "running a template", t, ", with its method "+method+",")
 }
 
-// withoutBoxes gives v, or a copy in which no interface holds a box.
-func (s *Set) withoutBoxes(v reflect.Value, source string) reflect.Value {
-	u := unboxer{source: source, copies: map[copyKey]reflect.Value{}, checked: map[*value.Type]bool{}}
-	return u.copy(v)
+func newUnboxer(source string) *unboxer {
+	return &unboxer{source: source, copies: map[copyKey]reflect.Value{}, checked: map[*value.Type]bool{}}
 }
 
 type copyKey struct {
@@ -83,9 +96,13 @@ type unboxer struct {
 	source  string
 	copies  map[copyKey]reflect.Value // of pointers and maps, which may form cycles
 	checked map[*value.Type]bool
+
+	declared  *value.Type // the first type that lost its box
+	looseFunc bool        // the data holds a function that takes any
 }
 
-func (u unboxer) copy(v reflect.Value) reflect.Value {
+// copy gives v, or a copy in which no interface holds a box.
+func (u *unboxer) copy(v reflect.Value) reflect.Value {
 	t := v.Type()
 	compiled := t.Kind() == reflect.Struct && t.Name() != "" || t.Kind() == reflect.Pointer && t.Elem().Name() != ""
 	if compiled || v.IsZero() {
@@ -98,6 +115,8 @@ func (u unboxer) copy(v reflect.Value) reflect.Value {
 		if t.NumMethod() == 0 {
 			out.Set(u.copy(u.open(v.Interface())))
 		}
+	case reflect.Func:
+		u.looseFunc = u.looseFunc || takesAny(t)
 	case reflect.Pointer, reflect.Map:
 		return u.copyReference(v)
 	case reflect.Struct:
@@ -117,7 +136,7 @@ func (u unboxer) copy(v reflect.Value) reflect.Value {
 	return out
 }
 
-func (u unboxer) open(x any) reflect.Value {
+func (u *unboxer) open(x any) reflect.Value {
 	v, ok := value.Boxed(x)
 	if !ok {
 		return reflect.ValueOf(x)
@@ -126,12 +145,12 @@ func (u unboxer) open(x any) reflect.Value {
 		if err := checkTemplateData(v.Type, u.source); err != nil {
 			run.Abort(err)
 		}
-		u.checked[v.Type] = true
+		u.checked[v.Type], u.declared = true, cmp.Or(u.declared, v.Type)
 	}
 	return v.Data
 }
 
-func (u unboxer) copyReference(v reflect.Value) reflect.Value {
+func (u *unboxer) copyReference(v reflect.Value) reflect.Value {
 	key := copyKey{v.Pointer(), v.Type()}
 	if known, ok := u.copies[key]; ok {
 		return known

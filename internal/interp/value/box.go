@@ -6,7 +6,6 @@ import (
 	"reflect"
 
 	"goshell/internal/interp/run"
-	"goshell/internal/stdlib"
 )
 
 // A box is a value in an interface, where reflect alone would lose its type.
@@ -127,9 +126,12 @@ func (tb *Table) Unbox(x any) Value {
 	return Value{tb.FromReflect(reflect.TypeOf(x)), reflect.ValueOf(x)}
 }
 
-// CanHoldBoxes reports whether values of the program's own types can be stored as iface.
-func CanHoldBoxes(iface reflect.Type) bool {
-	return !needsProxy(iface) || stdlib.Proxy(iface, box{}) != nil
+// CheckAs gives an *Unsupported if values of the program's type t cannot be stored as iface.
+func (t *Type) CheckAs(iface reflect.Type) (err error) {
+	if needsProxy(iface) {
+		_, err = box{typ: t}.checkedProxy(iface)
+	}
+	return err
 }
 
 func needsProxy(iface reflect.Type) bool {
@@ -144,8 +146,9 @@ func (v Value) As(iface reflect.Type) reflect.Value {
 	}
 	x := v.Interface()
 	if !v.Type.native && needsProxy(iface) {
-		if x = (box{v.Type, v.Data.Interface()}).proxy(iface); x == nil {
-			run.Abort(unsupported("using %s as %s", v.Type, iface))
+		var err error
+		if x, err = (box{v.Type, v.Data.Interface()}).checkedProxy(iface); err != nil {
+			run.Abort(err)
 		}
 	}
 	out.Set(reflect.ValueOf(x))

@@ -3,6 +3,7 @@ package value
 import (
 	"fmt"
 	"go/types"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -12,12 +13,13 @@ func (t *Type) String() string {
 	if t.native {
 		return t.Reflect.String()
 	}
-	return namer{}.name(t.Go)
+	return namer{locals: &t.table.locals}.name(t.Go)
 }
 
 // A namer spells types as Go's runtime does.
 type namer struct {
-	fullPaths bool // as in type arguments
+	fullPaths bool    // as in type arguments
+	locals    *locals // may be nil
 }
 
 func (n namer) name(t types.Type) string {
@@ -72,14 +74,24 @@ func (n namer) named(t *types.Named) string {
 	} else if pkg != nil {
 		name = pkg.Name() + "." + name
 	}
-	if t.TypeArgs().Len() == 0 {
-		return name
+	outer, number := n.locals.of(t.Obj())
+	var lists []string
+	for _, args := range [][]types.Type{outer, slices.Collect(t.TypeArgs().Types())} {
+		var names []string
+		for _, arg := range args {
+			names = append(names, namer{fullPaths: true, locals: n.locals}.name(arg))
+		}
+		if names != nil {
+			lists = append(lists, strings.Join(names, ","))
+		}
 	}
-	var args []string
-	for arg := range t.TypeArgs().Types() {
-		args = append(args, namer{fullPaths: true}.name(arg))
+	if lists != nil {
+		name += "[" + strings.Join(lists, ";") + "]"
 	}
-	return name + "[" + strings.Join(args, ",") + "]"
+	if n.fullPaths && number > 0 {
+		name += "·" + strconv.Itoa(number)
+	}
+	return name
 }
 
 func (n namer) field(field *types.Var, tag string) string {

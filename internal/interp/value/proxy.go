@@ -1,10 +1,10 @@
 package value
 
 import (
+	"errors"
 	"flag"
 	"io"
 	"io/fs"
-	"math/rand"
 	"net/http"
 	"reflect"
 
@@ -17,12 +17,18 @@ import (
 
 func (b box) proxy(iface reflect.Type) any {
 	switch iface {
-	case reflect.TypeFor[io.Reader]():
-		if b.has(reflect.TypeFor[io.WriterTo]()) || b.has(reflect.TypeFor[io.Closer]()) {
+	case reflect.TypeFor[io.Reader](), reflect.TypeFor[io.ReadCloser]():
+		if b.has(reflect.TypeFor[io.ByteReader]()) {
+			return byteReader{fullReader{b}, proxyAs[io.ByteReader](b)}
+		}
+		if b.has(reflect.TypeFor[io.WriterTo]()) || b.has(reflect.TypeFor[io.Closer]()) || b.has(reflect.TypeFor[io.Seeker]()) {
 			return fullReader{b}
 		}
-	case reflect.TypeFor[io.Writer]():
-		if b.has(reflect.TypeFor[io.ReaderFrom]()) || b.has(reflect.TypeFor[io.StringWriter]()) {
+	case reflect.TypeFor[io.Writer](), reflect.TypeFor[io.WriteCloser]():
+		if b.has(reflect.TypeFor[io.ByteWriter]()) && b.typ.Has("Flush", "() error") {
+			return bufferedWriter{fullWriter{b}, proxyAs[io.ByteWriter](b)}
+		}
+		if b.has(reflect.TypeFor[io.ReaderFrom]()) || b.has(reflect.TypeFor[io.StringWriter]()) || b.has(reflect.TypeFor[io.Closer]()) {
 			return fullWriter{b}
 		}
 	case reflect.TypeFor[flag.Value]():
@@ -30,11 +36,17 @@ func (b box) proxy(iface reflect.Type) any {
 			return boolFlag{b, proxyAs[flag.Value](b)}
 		}
 	case reflect.TypeFor[http.ResponseWriter]():
+		response := fullResponse{fullWriter{b}, proxyAs[http.ResponseWriter](b)}
 		if b.has(reflect.TypeFor[http.Flusher]()) {
-			return flushingResponse{b, proxyAs[http.ResponseWriter](b), proxyAs[http.Flusher](b)}
+			return flushingResponse{response, proxyAs[http.Flusher](b)}
+		}
+		return response
+	case reflect.TypeFor[fs.File]():
+		if b.has(reflect.TypeFor[io.Seeker]()) && !b.has(reflect.TypeFor[fs.ReadDirFile]()) {
+			return seekingFile{b, proxyAs[fs.File](b), proxyAs[io.Seeker](b)}
 		}
 	}
-	for _, wider := range [...]reflect.Type{reflect.TypeFor[rand.Source64](), reflect.TypeFor[fs.ReadDirFile](), reflect.TypeFor[fs.ReadDirFS]()} {
+	for _, wider := range widerInterfaces {
 		if wider.PkgPath() == iface.PkgPath() && wider.Implements(iface) && b.has(wider) {
 			iface = wider
 		}
@@ -68,9 +80,19 @@ func (r fullReader) WriteTo(w io.Writer) (int64, error) {
 	return io.Copy(w, proxyAs[io.Reader](r.box))
 }
 
-func (r fullReader) Close() error {
-	if r.has(reflect.TypeFor[io.Closer]()) {
-		return proxyAs[io.Closer](r.box).Close()
+func (r fullReader) Seek(offset int64, whence int) (int64, error) {
+	if r.has(reflect.TypeFor[io.Seeker]()) {
+		return proxyAs[io.Seeker](r.box).Seek(offset, whence)
+	}
+	return 0, errors.ErrUnsupported
+}
+
+func (r fullReader) Close() error { return r.close() }
+func (w fullWriter) Close() error { return w.close() }
+
+func (b box) close() error {
+	if b.has(reflect.TypeFor[io.Closer]()) {
+		return proxyAs[io.Closer](b).Close()
 	}
 	return nil
 }
@@ -101,8 +123,43 @@ func (f boolFlag) IsBoolFlag() (is bool) {
 	return is
 }
 
-type flushingResponse struct {
+type byteReader struct {
+	fullReader
+	io.ByteReader
+}
+
+type bufferedWriter struct {
+	fullWriter
+	io.ByteWriter
+}
+
+func (w bufferedWriter) Flush() (err error) {
+	w.Invoke("Flush", 0, &err)
+	return err
+}
+
+type seekingFile struct {
 	box
-	http.ResponseWriter
+	fs.File
+	io.Seeker
+}
+
+type fullResponse struct {
+	fullWriter
+	response http.ResponseWriter
+}
+
+func (r fullResponse) Header() http.Header  { return r.response.Header() }
+func (r fullResponse) WriteHeader(code int) { r.response.WriteHeader(code) }
+
+func (r fullResponse) Unwrap() (inner http.ResponseWriter) {
+	if r.typ.Has("Unwrap", "() http.ResponseWriter") {
+		r.Invoke("Unwrap", 0, &inner)
+	}
+	return inner
+}
+
+type flushingResponse struct {
+	fullResponse
 	http.Flusher
 }

@@ -69,6 +69,7 @@ type Table struct {
 	compile  func(*Type, *types.Selection) (*run.Callee, error)
 	epoch    atomic.Int64 // counts changes to method sets
 	dynamic  sync.Map     // *Type by reflect.Type, for values in interfaces
+	locals   locals
 
 	mu        sync.Mutex
 	described typeutil.Map                     // *Type
