@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -61,11 +62,11 @@ func TestLogLevelsOffATerminal(t *testing.T) {
 // countingWriter is a terminal in its ordinary mode, where a newline also returns the cursor.
 type countingWriter struct {
 	*termtest.Screen
-	writes int
+	writes atomic.Int64
 }
 
 func (w *countingWriter) Write(p []byte) (int, error) {
-	w.writes++
+	w.writes.Add(1)
 	_, err := w.Screen.Write(bytes.ReplaceAll(p, []byte("\n"), []byte("\r\n")))
 	return len(p), err
 }
@@ -91,13 +92,13 @@ func TestLiveLinesStayBelowOtherOutput(t *testing.T) {
 		shows(redrawEvery, "no newline", "Compiling a worker… 100 ms")
 
 		u.Listen(event.Build{Span: event.Span{State: event.Cancelled}})
-		before := screen.writes
+		before := screen.writes.Load()
 		for read := range int64(1001) {
 			stage.Metrics.BytesIn = read * 240e3
 			u.Listen(stage)
 		}
-		if screen.writes != before {
-			t.Errorf("events caused %d writes before a redraw was due", screen.writes-before)
+		if screen.writes.Load() != before {
+			t.Errorf("events caused %d writes before a redraw was due", screen.writes.Load()-before)
 		}
 		const bar = "Stage 0 (Count at in[1]:1) █████░░░░░░ 3/16 tasks, 2 running, 240 MB, "
 		shows(19*redrawEvery, "no newline", bar+"120 MB/s")
