@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -92,6 +94,10 @@ func (b *bench) corpus() (string, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return "Not measured: " + data.Corpus + ", from Debian's dict-gcide, is not installed.\n", nil
 	} else if err != nil {
+		return "", err
+	}
+	// Scala read it minutes ago, and it may have left the page cache since.
+	if _, err := os.ReadFile(filepath.Join(dir, "text.txt")); err != nil {
 		return "", err
 	}
 	theirs := b.results[trial{scala, "wordcount", dir}]

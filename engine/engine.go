@@ -150,10 +150,10 @@ func defaultMemory() int64 {
 	return int64(machine / 2)
 }
 
-// Warm starts a worker in the background, for a session that is about to run a job.
+// Warm starts workers in the background, for a session that is about to run a job.
 func (e *Engine) Warm() {
 	if e.spark == nil {
-		go e.Pool.Warm()
+		go e.Pool.Warm(min(e.Slots, 2))
 	}
 }
 

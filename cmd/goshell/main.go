@@ -78,6 +78,9 @@ func start(ctx context.Context, cancel context.CancelCauseFunc, opts *options, s
 	if err != nil {
 		return err
 	}
+	if script == nil {
+		jobs.Warm()
+	}
 	if script == nil || script.name == "stdin" {
 		jobs.Catalog.Stdin = nil // it holds the code, so it cannot be data too
 	}

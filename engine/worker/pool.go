@@ -65,10 +65,16 @@ func (p *Pool) Run(ctx context.Context, binary string, t task.Task, hear func(ta
 	return result, crash
 }
 
-// Warm starts an interpreted worker, so that the first task need not wait for one.
-func (p *Pool) Warm() {
-	if w, err := p.take(""); err == nil {
-		p.release(w)
+// Warm starts interpreted workers, so that the first tasks need not wait for them.
+func (p *Pool) Warm(count int) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	for !p.closed && len(p.all) < count {
+		w, err := p.start("")
+		if err != nil {
+			return // the first task will say why
+		}
+		p.idle = append(p.idle, w)
 	}
 }
 
@@ -84,6 +90,10 @@ func (p *Pool) take(binary string) (*process, error) {
 			return w, nil
 		}
 	}
+	return p.start(binary)
+}
+
+func (p *Pool) start(binary string) (*process, error) {
 	command := []string{binary}
 	if binary == "" || binary == AnyWorker {
 		binary, command = "", []string{p.goshell, Command}
