@@ -16,7 +16,6 @@ const (
 )
 
 var (
-	wordPattern   = regexp.MustCompile(`^[\pL_][\pL\pN_]*`)
 	numberPattern = regexp.MustCompile(`^(0[xX][\da-fA-F_]+|0[bB][01_]+|0[oO][0-7_]+|(\d[\d_]*\.?[\d_]*|\.\d[\d_]*)([eE][-+]?\d+)?)L?`)
 	quotePattern  = regexp.MustCompile(`^(?i:[rubf]{0,2})("""|'''|"|')`)
 	symbolPattern = regexp.MustCompile(`^((\*\*|//|<<|>>|[-+*/%&|^<>=!:])=|\*\*|//|<<|>>|->|(?s:.))`)
@@ -119,11 +118,8 @@ func (l *lexer) token() {
 		t.Text, t.Value = "string", l.quoted(opening[0], opening[1])
 	} else if t.Text = numberPattern.FindString(l.Rest); t.Text != "" {
 		t.Value = number(t.At, l.Take(len(t.Text)))
-	} else if t.Text = wordPattern.FindString(l.Rest); t.Text != "" {
-		t.Kind = syntax.Word
-		l.Take(len(t.Text))
 	} else {
-		t.Kind, t.Text = syntax.Symbol, l.Take(len(symbolPattern.FindString(l.Rest)))
+		t.Kind, t.Text = l.TakeWordOrSymbol(symbolPattern)
 		switch t.Text {
 		case "(", "[", "{":
 			l.open++

@@ -10,7 +10,6 @@ import (
 
 var (
 	spacePattern  = regexp.MustCompile(`^[ \t\x{a0}]+`)
-	wordPattern   = regexp.MustCompile(`^[\pL_][\pL\pN_]*`)
 	numberPattern = regexp.MustCompile(`^(0[xX][\da-fA-F]+|(\d[\d_]*(\.\d+)?|\.\d+)([eE][-+]?\d+)?)[lLfFdD]?`)
 	quotePattern  = regexp.MustCompile(`^(s|f|raw)?("""|")`)
 	charPattern   = regexp.MustCompile(`^'(\\u[\da-fA-F]{4}|\\.|[^'\\])'`)
@@ -68,11 +67,8 @@ func (l *lexer) token() {
 		t.Text, t.Value = l.Take(len(char[0])), &syntax.String{At: t.At, Text: unescape(t.At, char[1]), Char: true}
 	} else if t.Text = numberPattern.FindString(l.Rest); t.Text != "" {
 		t.Value = number(t.At, l.Take(len(t.Text)))
-	} else if t.Text = wordPattern.FindString(l.Rest); t.Text != "" {
-		t.Kind = syntax.Word
-		l.Take(len(t.Text))
 	} else {
-		t.Kind, t.Text = syntax.Symbol, l.Take(len(symbolPattern.FindString(l.Rest)))
+		t.Kind, t.Text = l.TakeWordOrSymbol(symbolPattern)
 		switch t.Text {
 		case "⇒":
 			t.Text = "=>"

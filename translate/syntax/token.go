@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -51,6 +52,16 @@ func (s *Scanner) Take(n int) string {
 	s.Rest = s.Rest[n:]
 	s.Line += strings.Count(text, "\n")
 	return text
+}
+
+var wordPattern = regexp.MustCompile(`^[\pL_][\pL\pN_]*`)
+
+// TakeWordOrSymbol consumes a word or, if none is next, what the language's pattern for symbols matches.
+func (s *Scanner) TakeWordOrSymbol(symbol *regexp.Regexp) (Kind, string) {
+	if word := wordPattern.FindString(s.Rest); word != "" {
+		return Word, s.Take(len(word))
+	}
+	return Symbol, s.Take(len(symbol.FindString(s.Rest)))
 }
 
 // Add appends a token, giving it the comments that wait for one.
