@@ -50,14 +50,6 @@ func UintSize(v uint64) int { return (bits.Len64(v|1) + 6) / 7 }
 // AppendInt encodes a signed integer.
 func AppendInt(dst []byte, v int64) []byte { return AppendUint(dst, uint64(v<<1)^uint64(v>>63)) }
 
-// AppendBool encodes a bool.
-func AppendBool(dst []byte, v bool) []byte {
-	if v {
-		return append(dst, 1)
-	}
-	return append(dst, 0)
-}
-
 // AppendFloat64 encodes a float64.
 func AppendFloat64(dst []byte, v float64) []byte {
 	return binary.LittleEndian.AppendUint64(dst, math.Float64bits(v))
