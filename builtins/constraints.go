@@ -6,17 +6,8 @@ import (
 	"slices"
 
 	"goshell/engine/codegen"
+	"goshell/internal/diag"
 )
-
-// TypeName writes a type as users do.
-func TypeName(t types.Type) string {
-	return types.TypeString(t, func(p *types.Package) string {
-		if p.Path() == "main" {
-			return ""
-		}
-		return p.Name()
-	})
-}
 
 // Satisfies says why a type does not meet a constraint, or gives nil:
 //
@@ -32,7 +23,7 @@ func Satisfies(constraint string, t types.Type) error {
 	switch constraint {
 	case "number":
 		if _, generic := types.Unalias(t).(*types.TypeParam); !generic && !isNumber(t) {
-			return fmt.Errorf("%s is not a number; Map to one first", TypeName(t))
+			return fmt.Errorf("%s is not a number; Map to one first", diag.TypeName(t))
 		}
 	case "data":
 		fault, advice = FindFault(t, NotData), "is not data that can travel between tasks"
@@ -44,7 +35,7 @@ func Satisfies(constraint string, t types.Type) error {
 	if fault.Reason == "" {
 		return nil
 	}
-	return fmt.Errorf("%s %s: %s", TypeName(t), advice, fault)
+	return fmt.Errorf("%s %s: %s", diag.TypeName(t), advice, fault)
 }
 
 func isNumber(t types.Type) bool {
@@ -128,7 +119,7 @@ func NotData(t types.Type) (reason string, whole bool) {
 	case "RDD":
 		return "an RDD; RDDs cannot be nested, so use Join, or Collect and Broadcast", false
 	default:
-		return "a handle of type " + TypeName(t), false
+		return "a handle of type " + diag.TypeName(t), false
 	}
 	for _, plain := range [][2]string{{"time", "Time"}, {"math/big", "Int"}, {"math/big", "Rat"}, {"math/big", "Float"}} {
 		if codegen.IsNamed(t, plain[0], plain[1]) {
@@ -142,16 +133,16 @@ func NotData(t types.Type) (reason string, whole bool) {
 		return "a function", false
 	case *types.Interface:
 		if !u.Empty() {
-			return "a value of the interface type " + TypeName(t) + "; use a concrete type", false
+			return "a value of the interface type " + diag.TypeName(t) + "; use a concrete type", false
 		}
 	case *types.Basic:
 		if u.Kind() == types.UnsafePointer || u.Kind() == types.UntypedNil {
-			return "a value of type " + TypeName(t), false
+			return "a value of type " + diag.TypeName(t), false
 		}
 	case *types.Struct:
 		for field := range u.Fields() {
 			if !field.Exported() && !codegen.IsUsers(field) {
-				return "a " + TypeName(t) + ", whose insides are private", false
+				return "a " + diag.TypeName(t) + ", whose insides are private", false
 			}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"goshell/engine/codegen"
 	"goshell/engine/task"
 	"goshell/engine/task/record"
+	"goshell/internal/diag"
 	"goshell/internal/interp"
 )
 
@@ -126,7 +127,7 @@ func (c *Call) plot() {
 			c.note(fmt.Sprintf("Plot shows the first %d pairs; Top or SortBy chooses others", plottedPairs))
 		}
 	case !isNumber(element):
-		c.fail("needs numbers, or pairs whose values are numbers, and this holds %s; try CountByValue first", TypeName(element))
+		c.fail("needs numbers, or pairs whose values are numbers, and this holds %s; try CountByValue first", diag.TypeName(element))
 	case c.has("r"):
 		edges := c.equalEdges(plottedBins, c.moments())
 		c.Display.Histogram(edges, c.histogram(edges))

@@ -10,6 +10,7 @@ import (
 	"goshell/engine/lineage"
 	"goshell/engine/scheduler"
 	"goshell/engine/task/record"
+	"goshell/internal/diag"
 )
 
 // RDD is the shell's value of type RDD[T].
@@ -67,7 +68,7 @@ func (c *Call) resultElement() types.Type { return codegen.Argument(c.Results[0]
 func (c *Call) newRDD(element types.Type, plan func(ctx context.Context, parents []*node) *node, parents ...*lineage.RDD) *RDD {
 	c.require("data", element)
 	return &RDD{&lineage.RDD{
-		ID: int(c.rdds.Add(1)) - 1, Op: c.name, Pos: c.Pos, Element: element, TypeName: TypeName(element), Parents: parents,
+		ID: int(c.rdds.Add(1)) - 1, Op: c.name, Pos: c.Pos, Element: element, TypeName: diag.TypeName(element), Parents: parents,
 		Plan: func(ctx context.Context, parents []*node) (planned *node, err error) {
 			err = c.attempt(func() { planned = plan(ctx, parents) })
 			return planned, err

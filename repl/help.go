@@ -205,7 +205,7 @@ func (sh *shell) helpOnObject(ctx context.Context, topic string, obj types.Objec
 		return
 	}
 	if _, isType := obj.(*types.TypeName); isType && builtins.Handle(obj.Type()) != "" {
-		sh.printf("%s\n", sh.painted("type "+ui.TypeName(obj.Type()))) // its fields are not the user's
+		sh.printf("%s\n", sh.painted("type "+diag.TypeName(obj.Type()))) // its fields are not the user's
 	} else if _, isBuiltin := obj.(*types.Builtin); isBuiltin {
 		sh.printf("%s is built into Go.\n", obj.Name())
 	} else {
@@ -232,7 +232,7 @@ func standardDoc(ctx context.Context, topic string, obj types.Object) string {
 		return ""
 	default:
 		if fn, ok := obj.(*types.Func); ok && fn.Signature().Recv() != nil {
-			receiver := ui.TypeName(fn.Signature().Recv().Type())
+			receiver := diag.TypeName(fn.Signature().Recv().Type())
 			member = receiver[strings.LastIndexByte(receiver, '.')+1:] + "." + fn.Name()
 		}
 		args = []string{"doc", obj.Pkg().Path(), member}

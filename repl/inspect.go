@@ -105,7 +105,7 @@ func typeText(t types.Type) string {
 	if results, ok := t.(*types.Tuple); ok && results.Len() == 0 {
 		return "(no value)"
 	}
-	return ui.TypeName(types.Default(t))
+	return diag.TypeName(types.Default(t))
 }
 
 func (sh *shell) vars(c call) error {

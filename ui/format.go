@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"unicode/utf8"
 
+	"goshell/internal/diag"
 	"goshell/internal/interp"
 	"goshell/ui/words"
 )
@@ -189,7 +190,7 @@ func appendRaw(out []byte, s string) []byte { return append(out, s...) }
 func visibleFields(t *types.Struct) []int {
 	var indexes []int
 	for i := range t.NumFields() {
-		if field := t.Field(i); field.Name() != "_" && (field.Exported() || qualifier(field.Pkg()) == "") {
+		if field := t.Field(i); field.Name() != "_" && (field.Exported() || diag.Qualifier(field.Pkg()) == "") {
 			indexes = append(indexes, i)
 		}
 	}

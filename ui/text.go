@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"go/types"
 	"strconv"
 	"strings"
 	"unicode"
@@ -59,16 +58,6 @@ func Wrap(text string, width int) []string {
 		lines = append(lines, current.String())
 	}
 	return lines
-}
-
-// TypeName gives t as users write it: "[]Pair[string, int]", "time.Time".
-func TypeName(t types.Type) string { return types.TypeString(t, qualifier) }
-
-func qualifier(p *types.Package) string {
-	if p.Name() == "main" {
-		return ""
-	}
-	return p.Name()
 }
 
 // Shorten escapes text and cuts it to width columns, marking a cut with an ellipsis.

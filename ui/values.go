@@ -4,6 +4,7 @@ import (
 	"go/types"
 	"strings"
 
+	"goshell/internal/diag"
 	"goshell/internal/interp"
 	"goshell/ui/words"
 )
@@ -69,15 +70,15 @@ func (u *UI) SummaryDecl(obj types.Object) {
 	case *types.Func:
 		l = styled(Keyword, "func ")
 		if receiver := obj.Signature().Recv(); receiver != nil {
-			l = join(l, styled(Type, "("+TypeName(receiver.Type())+") "))
+			l = join(l, styled(Type, "("+diag.TypeName(receiver.Type())+") "))
 		}
-		l = join(l, name, styled(Type, strings.TrimPrefix(TypeName(obj.Type()), "func")))
+		l = join(l, name, styled(Type, strings.TrimPrefix(diag.TypeName(obj.Type()), "func")))
 	case *types.Const:
-		l = join(styled(Keyword, "const "), name, spaces(1), styled(Type, TypeName(obj.Type())), styled(Faint, " = "), plain(obj.Val().String()))
+		l = join(styled(Keyword, "const "), name, spaces(1), styled(Type, diag.TypeName(obj.Type())), styled(Faint, " = "), plain(obj.Val().String()))
 	case *types.TypeName:
-		l = join(styled(Keyword, "type "), name, styled(Type, strings.TrimPrefix(types.ObjectString(obj, qualifier), "type "+obj.Name())))
+		l = join(styled(Keyword, "type "), name, styled(Type, strings.TrimPrefix(types.ObjectString(obj, diag.Qualifier), "type "+obj.Name())))
 	default:
-		l = join(name, spaces(1), styled(Type, TypeName(obj.Type())))
+		l = join(name, spaces(1), styled(Type, diag.TypeName(obj.Type())))
 	}
 	u.print(l.cut(u.Width()))
 }
@@ -97,7 +98,7 @@ func binding(name string, v interp.Value) line {
 	if v.Type == nil {
 		return styled(Name, name)
 	}
-	return join(styled(Name, name), spaces(1), styled(Type, TypeName(v.Type.Go)))
+	return join(styled(Name, name), spaces(1), styled(Type, diag.TypeName(v.Type.Go)))
 }
 
 // resultLines puts v after head if it fits, and otherwise gives each of its

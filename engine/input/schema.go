@@ -14,6 +14,7 @@ import (
 
 	"goshell/engine/task/record"
 	"goshell/engine/task/source"
+	"goshell/internal/diag"
 )
 
 // schemaBuilder describes an element type for the readers of CSV and JSON.
@@ -32,15 +33,6 @@ func schemaOf(element types.Type, format source.Format) (source.Schema, error) {
 		return b.schema, checkRow(b.schema)
 	}
 	return b.schema, nil
-}
-
-func typeName(t types.Type) string {
-	return types.TypeString(t, func(p *types.Package) string {
-		if p.Name() == "main" {
-			return ""
-		}
-		return p.Name()
-	})
 }
 
 func isTime(t types.Type) bool {
@@ -62,7 +54,7 @@ func (b *schemaBuilder) add(t types.Type) (int, error) {
 }
 
 func (b *schemaBuilder) addOpaque(t types.Type) int {
-	b.schema = append(b.schema, source.Type{Shape: source.Opaque, Name: typeName(t), Zero: zeroOf(t)})
+	b.schema = append(b.schema, source.Type{Shape: source.Opaque, Name: diag.TypeName(t), Zero: zeroOf(t)})
 	return len(b.schema) - 1
 }
 
@@ -132,7 +124,7 @@ func checkNoUnmarshaler(t types.Type) error {
 	if named, ok := types.Unalias(t).(*types.Named); ok {
 		for method := range named.Methods() {
 			if name := method.Name(); name == "UnmarshalJSON" || name == "UnmarshalText" {
-				return fmt.Errorf("the reader would not call the method %s of %s; read the value as a string or any and convert it in Map", name, typeName(t))
+				return fmt.Errorf("the reader would not call the method %s of %s; read the value as a string or any and convert it in Map", name, diag.TypeName(t))
 			}
 		}
 	}

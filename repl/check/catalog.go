@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"goshell/builtins"
-	"goshell/ui"
+	"goshell/internal/diag"
 )
 
 // optionalMark stands for the ? of an optional parameter, which Go cannot parse.
@@ -135,7 +135,7 @@ func constraintOf(param *types.TypeParam) string {
 func (f *form) usage(known bindings) string {
 	var list []string
 	for _, param := range f.parameters() {
-		t := ui.TypeName(known.apply(param.Type()))
+		t := diag.TypeName(known.apply(param.Type()))
 		if f.isVariadic(param) {
 			t = "..." + strings.TrimPrefix(t, "[]")
 		}

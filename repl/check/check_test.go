@@ -13,7 +13,6 @@ import (
 	"goshell/internal/diag"
 	"goshell/internal/stdlib"
 	"goshell/repl/snippet"
-	"goshell/ui"
 )
 
 // tester checks snippets as a session would, without running them.
@@ -156,7 +155,7 @@ func TestTypes(t *testing.T) {
 		s := prepared(t)
 		if err := s.enter(c[0]); err != nil {
 			t.Errorf("%s: %v", c[0], err)
-		} else if got := ui.TypeName(s.last.Type); got != c[1] {
+		} else if got := diag.TypeName(s.last.Type); got != c[1] {
 			t.Errorf("%s has type %s, want %s", c[0], got, c[1])
 		}
 	}

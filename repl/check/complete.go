@@ -11,9 +11,9 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
+	"goshell/internal/diag"
 	"goshell/internal/stdlib"
 	"goshell/repl/snippet"
-	"goshell/ui"
 )
 
 // Cursor is the identifier that marks the place to complete in an item.
@@ -57,7 +57,7 @@ func (s *Session) Candidates(item snippet.Item) []Candidate {
 func candidate(obj types.Object) Candidate {
 	switch obj := obj.(type) {
 	case *types.Func:
-		return Candidate{obj.Name(), strings.TrimPrefix(ui.TypeName(obj.Type()), "func"), true}
+		return Candidate{obj.Name(), strings.TrimPrefix(diag.TypeName(obj.Type()), "func"), true}
 	case *types.Builtin:
 		return Candidate{Name: obj.Name(), Callable: true}
 	case *types.TypeName:
@@ -65,7 +65,7 @@ func candidate(obj types.Object) Candidate {
 	case *types.PkgName:
 		return Candidate{Name: obj.Name(), Detail: "package " + obj.Imported().Path()}
 	}
-	return Candidate{Name: obj.Name(), Detail: ui.TypeName(types.Default(obj.Type()))}
+	return Candidate{Name: obj.Name(), Detail: diag.TypeName(types.Default(obj.Type()))}
 }
 
 func candidateNames(candidates []Candidate) []string {
@@ -154,9 +154,9 @@ func resultsText(results types.Type) string {
 	case 0:
 		return ""
 	case 1:
-		return ui.TypeName(list[0])
+		return diag.TypeName(list[0])
 	}
-	return ui.TypeName(results)
+	return diag.TypeName(results)
 }
 
 // fieldsOf gives the fields of a struct or a pointer to one, promoted ones too.

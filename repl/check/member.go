@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"goshell/ui"
+	"goshell/internal/diag"
 )
 
 // teachMember is about x.name where x has no such thing.
@@ -35,7 +35,7 @@ func (c *checker) teachMember(p *problem, path []ast.Node) {
 	if c.IsRDD(t) || c.isContext(t) {
 		what = "operation"
 	}
-	p.message = fmt.Sprintf("%s has no %s %s", ui.TypeName(t), what, word)
+	p.message = fmt.Sprintf("%s has no %s %s", diag.TypeName(t), what, word)
 	p.hint = c.memberHint(selector, t)
 }
 

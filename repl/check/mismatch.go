@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"goshell/engine/codegen"
-	"goshell/ui"
+	"goshell/internal/diag"
 	"goshell/ui/words"
 )
 
@@ -21,7 +21,7 @@ func (m *match) usage() string { return m.opName() + m.form.usage(m.known) }
 const usageHint = "it is called as "
 
 func (m *match) wrongReceiver() *problem {
-	at, got := m.site.selector.Sel, ui.TypeName(m.site.receiver)
+	at, got := m.site.selector.Sel, diag.TypeName(m.site.receiver)
 	want := m.form.receiver()
 	switch {
 	case m.holdsPairs(want) && m.IsRDD(want) && !m.holdsPairs(m.site.receiver):
@@ -30,13 +30,13 @@ func (m *match) wrongReceiver() *problem {
 		if !is[*types.Basic](element.Underlying()) {
 			example = "Map(func(x %s) (K, V) { return key, value })"
 		}
-		return m.notPairs(at, got).withHint("a function with two results makes pairs: "+example, ui.TypeName(element))
+		return m.notPairs(at, got).withHint("a function with two results makes pairs: "+example, diag.TypeName(element))
 	case m.holdsPairs(want) && !m.holdsPairs(m.site.receiver):
 		return m.problem(at, "%s needs pairs, and this is %s", m.opName(), got)
 	}
 	var receivers []string
 	for _, f := range ofKind(m.ops.formsOf(m.form.op), m.site.receiver) {
-		if name := ui.TypeName(f.receiver()); !slices.Contains(receivers, name) {
+		if name := diag.TypeName(f.receiver()); !slices.Contains(receivers, name) {
 			receivers = append(receivers, name)
 		}
 	}
@@ -94,7 +94,7 @@ func (m *match) wrongArgument(i int, param *types.Var) *problem {
 	if m.IsRDD(want) && m.IsRDD(arg.t) {
 		return m.wrongPartner(arg, want)
 	}
-	need := ui.TypeName(want)
+	need := diag.TypeName(want)
 	if is[*types.Slice](want) && !m.known.isKnown(want) {
 		need = "a slice"
 	}
@@ -112,23 +112,23 @@ func (m *match) wrongArgument(i int, param *types.Var) *problem {
 
 func describe(arg argument) string {
 	if arg.value != nil {
-		return fmt.Sprintf("the %s %s", ui.TypeName(types.Default(arg.t)), arg.value)
+		return fmt.Sprintf("the %s %s", diag.TypeName(types.Default(arg.t)), arg.value)
 	}
 	if tuple, ok := arg.t.(*types.Tuple); ok {
 		return "a call with " + words.Count(tuple.Len(), "result")
 	}
-	return strings.TrimPrefix(ui.TypeName(arg.t), "untyped ")
+	return strings.TrimPrefix(diag.TypeName(arg.t), "untyped ")
 }
 
 // wrongPartner is about the second RDD of a Join, Union or the like.
 func (m *match) wrongPartner(arg argument, want types.Type) *problem {
-	got := ui.TypeName(arg.t)
+	got := diag.TypeName(arg.t)
 	switch {
 	case m.known.isKnown(want):
-		return m.problem(arg.expr, "%s needs another %s, and got %s", m.opName(), ui.TypeName(want), got).
+		return m.problem(arg.expr, "%s needs another %s, and got %s", m.opName(), diag.TypeName(want), got).
 			withHint("Map one of them to the other's type first")
 	case m.holdsPairs(want) && m.holdsPairs(arg.t):
-		key := func(rdd types.Type) string { return ui.TypeName(parts(parts(rdd)[0])[0]) }
+		key := func(rdd types.Type) string { return diag.TypeName(parts(parts(rdd)[0])[0]) }
 		return m.problem(arg.expr, "%s needs keys of one type, and got %s on the left and %s on the right", m.opName(), key(want), key(arg.t))
 	}
 	return m.notPairs(arg.expr, got)
@@ -148,7 +148,7 @@ func (m *match) wrongOption(i int, unused []*types.Var) *problem {
 }
 
 func (m *match) wrongFunc(arg argument, want *types.Signature) *problem {
-	p := m.problem(arg.expr, "%s needs a function like %s, and got %s", m.opName(), ui.TypeName(want), describe(arg))
+	p := m.problem(arg.expr, "%s needs a function like %s, and got %s", m.opName(), diag.TypeName(want), describe(arg))
 	got, isFunc := core(arg.t).(*types.Signature)
 	if !isFunc {
 		if call, ok := arg.expr.(*ast.CallExpr); ok && len(call.Args) == 0 {
@@ -159,7 +159,7 @@ func (m *match) wrongFunc(arg argument, want *types.Signature) *problem {
 		return p
 	}
 	if got.TypeParams().Len() > 0 {
-		return p.withHint("its type parameters cannot be worked out from %s; write them, or wrap it in a function literal", ui.TypeName(want.Params()))
+		return p.withHint("its type parameters cannot be worked out from %s; write them, or wrap it in a function literal", diag.TypeName(want.Params()))
 	}
 	inputs := parts(want.Params())
 	if len(inputs) == 1 && m.wantsOrder() && got.Params().Len() == 2 && fitInputs(m.known, slices.Repeat(inputs, 2), got) {
@@ -185,13 +185,13 @@ func (m *match) inputsHint(inputs []types.Type) string {
 	switch {
 	case len(inputs) == 1 && m.isPair(inputs[0]):
 		pair := parts(inputs[0])
-		return fmt.Sprintf("it is given pairs: take (p %s), or the two halves (k %s, v %s)", ui.TypeName(inputs[0]), ui.TypeName(pair[0]), ui.TypeName(pair[1]))
+		return fmt.Sprintf("it is given pairs: take (p %s), or the two halves (k %s, v %s)", diag.TypeName(inputs[0]), diag.TypeName(pair[0]), diag.TypeName(pair[1]))
 	case len(inputs) == 1:
-		return "it is given one " + ui.TypeName(inputs[0]) + " at a time"
+		return "it is given one " + diag.TypeName(inputs[0]) + " at a time"
 	case len(inputs) == 2 && types.Identical(inputs[0], inputs[1]) && m.holdsPairs(m.form.receiver()):
-		return "it is given two values of one key, each " + ui.TypeName(inputs[0]) + ", and not the key"
+		return "it is given two values of one key, each " + diag.TypeName(inputs[0]) + ", and not the key"
 	case len(inputs) == 2 && types.Identical(inputs[0], inputs[1]):
-		return "it is given two values, each " + ui.TypeName(inputs[0]) + ", and combines them into one"
+		return "it is given two values, each " + diag.TypeName(inputs[0]) + ", and combines them into one"
 	}
 	return ""
 }
@@ -212,7 +212,7 @@ func (m *match) resultsHint(want, got *types.Signature) string {
 	case strings.HasPrefix(m.opName(), "FlatMap"):
 		return "it must return a slice; for one result from each element, use " + strings.TrimPrefix(m.opName(), "Flat")
 	case m.known.isKnown(wanted):
-		return "it must return " + ui.TypeName(m.known.apply(wanted))
+		return "it must return " + diag.TypeName(m.known.apply(wanted))
 	}
 	return ""
 }

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"goshell/internal/diag"
-	"goshell/ui"
 	"goshell/ui/words"
 )
 
@@ -113,7 +112,7 @@ func (c *checker) formatProblem(call *ast.CallExpr) *problem {
 	args := call.Args[at+1:]
 	for i, arg := range args[:min(len(args), len(verbs))] {
 		if t := c.typeOf(arg); !fitsVerb(verbs[i], t, nil) {
-			return c.problem(arg, "%%%c does not fit %s, which is %s", verbs[i], types.ExprString(arg), ui.TypeName(types.Default(t)))
+			return c.problem(arg, "%%%c does not fit %s, which is %s", verbs[i], types.ExprString(arg), diag.TypeName(types.Default(t)))
 		}
 	}
 	if len(args) != len(verbs) {

@@ -10,6 +10,7 @@ import (
 
 	"goshell/builtins"
 	"goshell/engine"
+	"goshell/internal/diag"
 	"goshell/ui"
 )
 
@@ -133,7 +134,7 @@ func TestScriptReplays(t *testing.T) {
 func TestInspecting(t *testing.T) {
 	sh := newShell(t, false)
 	sh.enter("n := 1\nfunc next() int { n++; return n }")
-	if got, err := sh.TypeOf("", "sc.Range(next()).Glom()"); err != nil || ui.TypeName(got) != "RDD[[]int]" {
+	if got, err := sh.TypeOf("", "sc.Range(next()).Glom()"); err != nil || diag.TypeName(got) != "RDD[[]int]" {
 		t.Errorf("TypeOf gave %v, %v", got, err)
 	}
 	if v, err := sh.Value(t.Context(), "", "next()"); err != nil || v.Interface() != 2 {

@@ -5,6 +5,8 @@ import (
 	"go/types"
 	"slices"
 	"strings"
+
+	"goshell/internal/diag"
 )
 
 // kind is the outermost part of a type. Its text is its name in the rule tables.
@@ -218,12 +220,7 @@ func join(a, b *typ, mix bool) *typ {
 func fromGo(t types.Type) *typ { return fromGoWithin(t, nil) }
 
 func fromGoWithin(t types.Type, outer []types.Type) *typ {
-	opaque := &typ{kind: opaqueKind, name: types.TypeString(t, func(p *types.Package) string {
-		if p.Name() == "main" {
-			return ""
-		}
-		return p.Name()
-	})}
+	opaque := &typ{kind: opaqueKind, name: diag.TypeName(t)}
 	if slices.Contains(outer, t) {
 		return opaque
 	}
